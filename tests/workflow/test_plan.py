@@ -25,7 +25,7 @@ def test_blocks_cover_the_trials_and_stay_as_trials_grow(trials, pieces, size):
     [
         ("classifiers/smo.py", {"train"}),
         ("generators/gaussian.py", {"generate", "train"}),
-        ("splits.py", {"partition", "generate", "train"}),
+        ("datasets/formats/delimited.py", {"load", "partition", "generate", "train"}),
         ("datasets/data/ionosphere.csv", {"load", "partition", "generate", "train"}),
         ("inference/sign_flip.py", set()),
         ("report/terminal.py", set()),
@@ -36,15 +36,13 @@ def test_an_edit_changes_the_keys_of_the_stages_that_run_it(
 ):
     def stage_keys(package):
         monkeypatch.setattr(keys, "PACKAGE", package)
-        keys._module.cache_clear()
-        never_run = {"load": [], "partition": [], "generate": ["classifiers"], "train": []}
-        return {s: keys.code_key(ROOT / f"scripts/{s}.py", never_run[s]) for s in never_run}
+        stages = ("load", "partition", "generate", "train")
+        return {stage: keys.code_key(ROOT / f"scripts/{stage}.py") for stage in stages}
 
     ignore = shutil.ignore_patterns("__pycache__")
     copy = shutil.copytree(keys.PACKAGE, tmp_path / "synthtrial", ignore=ignore)
     (copy / edited).write_text((copy / edited).read_text() + "\n")
     before, after = stage_keys(keys.PACKAGE), stage_keys(copy)
-    keys._module.cache_clear()
     assert {stage for stage in before if before[stage] != after[stage]} == affected
 
 

@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import re
-from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +14,13 @@ _LIBRARIES = (
     *("imbalanced-learn", "numba", "numpy", "pandas", "pyarrow"),
     *("scikit-learn", "scipy", "statsmodels"),
 )
-_MENTION = re.compile(rb"synthtrial((?:\.\w+)*)(?: import (\w+(?:, \w+)*))?")
+# The code that each costly stage runs. Any other stage depends on the whole package.
+_ROWS = (
+    *("config", "datasets", "stored", "arrays.py", "blas.py", "encoding.py", "frames.py"),
+    *("row_hashes.py", "seeding.py", "splits.py", "storage.py", "tables.py", "training_rows.py"),
+)
+_DRAWS = (*_ROWS, "generators", "building.py", "importing.py", "user_code.py", "trial.py")
+_STAGES = {"load": _ROWS, "partition": _ROWS, "generate": _DRAWS, "train": (*_DRAWS, "classifiers")}
 
 
 def digest(*parts: Any) -> str:
@@ -37,41 +41,13 @@ def versions() -> dict[str, str]:
     return {"synthtrial": __version__} | {name: version(name) for name in _LIBRARIES}
 
 
-def code_key(script: Path, without: Iterable[str] = ()) -> str:
-    """Hash a script, the package's modules that it reaches, and the data files beside those.
-
-    The subpackages in `without` are ones that the script imports but never runs.
-    """
-    skipped = {PACKAGE / name for name in without}
-    reached, waiting = {script}, [script]
-    while waiting:
-        found = {path for path in _module(waiting.pop())[1] if path.parent not in skipped}
-        waiting += found - reached
-        reached |= found
-    folders = {path.parent for path in reached} - {PACKAGE, script.parent}
-    hashes = [_module(path)[0] for path in reached] + [_data_key(folder) for folder in folders]
-    return digest(sorted(hashes))
+def code_key(script: Path) -> str:
+    """Hash a script, and every file of the package under the places listed for its stage."""
+    places = _STAGES.get(script.stem, ("",))
+    return digest(file_hash(script), [_place_key(PACKAGE / place) for place in places])
 
 
 @cache
-def _module(path: Path) -> tuple[str, frozenset[Path]]:
-    """A module's hash, and the package's modules that it names in imports or in strings."""
-    source = path.read_bytes()
-    named = set()
-    for dotted, members in set(_MENTION.findall(source)):
-        base = dotted.decode().replace(".", "/")
-        named |= {base, *(f"{base}/{member}" for member in members.decode().split(", "))}
-    files = (Path(f"{PACKAGE}{name}.py") for name in named if name)
-    return hashlib.sha256(source).hexdigest(), frozenset(file for file in files if file.is_file())
-
-
-@cache
-def _data_key(folder: Path) -> str:
-    entries = (path for path in folder.iterdir() if path.name != "__pycache__")
-    return digest(
-        sorted(
-            _data_key(path) if path.is_dir() else str(file_hash(path))
-            for path in entries
-            if path.suffix != ".py"
-        )
-    )
+def _place_key(place: Path) -> str:
+    files = [place] if place.is_file() else sorted(place.rglob("*"))
+    return digest([file_hash(file) for file in files if "__pycache__" not in file.parts])

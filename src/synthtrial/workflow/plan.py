@@ -21,8 +21,6 @@ from synthtrial.workflow.keys import code_key, digest, file_hash, versions
 from synthtrial.workflow.layout import Layout
 from synthtrial.workflow.own_code import component_key
 
-_NEVER_RUN = {"generate": ["classifiers"], "export": ["classifiers"]}
-
 
 def of_wildcards(method: Callable[..., Any]) -> Callable[..., Any]:
     """Let Snakemake call a method with the wildcards that it names, and remember its answers."""
@@ -38,7 +36,7 @@ def of_wildcards(method: Callable[..., Any]) -> Callable[..., Any]:
 class Plan:
     def __init__(self, config: StudyConfig, scripts: Path, layout: Layout) -> None:
         self.config, self.layout = config, layout
-        self._code = cache(lambda name: code_key(scripts / f"{name}.py", _NEVER_RUN.get(name, ())))
+        self._code = cache(lambda name: code_key(scripts / f"{name}.py"))
         self._entry = cache(self._hashed_entry)
         self.blocks = cache(self._blocks)
 
