@@ -1,6 +1,6 @@
 from snakemake.utils import min_version
 
-from synthtrial.config.names import NAME_PATTERN
+from synthtrial.config.naming import NAME_PATTERN
 from synthtrial.workflow import paths
 from synthtrial.workflow.records import records_of
 from synthtrial.workflow.session import Session, default_config

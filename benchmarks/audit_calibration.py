@@ -13,8 +13,8 @@ import pandas as pd
 from scipy.stats import binom
 
 from synthtrial import audit
-from synthtrial.reuse.paired import paired_tests
-from synthtrial.seeding import stream
+from synthtrial.base.seeding import stream
+from synthtrial.inference.paired import paired_tests
 
 ALPHA = 0.05
 ROWS = 80

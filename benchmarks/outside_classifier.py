@@ -19,12 +19,12 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
+from synthtrial.base.seeding import integer_seed, stream
 from synthtrial.config.components import GeneratorConfig
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.load import load_dataset
-from synthtrial.seeding import integer_seed, stream
-from synthtrial.splits import partition
-from synthtrial.trial import Trial
+from synthtrial.datasets.splits import partition
+from synthtrial.study.trial import Trial
 
 SNAKEFILE = Path(__file__).resolve().parents[1] / "Snakefile"
 LOOP = """

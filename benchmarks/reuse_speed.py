@@ -12,7 +12,7 @@ from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from synthtrial import audit
-from synthtrial.config.reuse import ReuseConfig
+from synthtrial.config.reuse_keys import ReuseConfig
 from synthtrial.reuse.experiment import draw_run, run
 from synthtrial.reuse.subset_svm import fit_subsets
 

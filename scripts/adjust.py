@@ -2,12 +2,12 @@
 
 import pandas as pd
 
+from synthtrial.base.files import read_json, write_json, write_text
 from synthtrial.inference.across import across_datasets
 from synthtrial.inference.adjust import adjust
-from synthtrial.notes import repeated_datasets
-from synthtrial.report.terminal import summary
-from synthtrial.storage import read_json, write_json, write_text
-from synthtrial.tables import read_table, write_csv, write_table
+from synthtrial.report.text.terminal import summary
+from synthtrial.results.table_files import read_table, write_csv, write_table
+from synthtrial.study.notes import repeated_datasets
 from synthtrial.workflow.job import Job
 
 

@@ -1,13 +1,13 @@
 """Score every setting's stored predictions on one dataset, and pair the arms."""
 
-from synthtrial.analysis import setting_tables, stack
-from synthtrial.config.study import Setting
-from synthtrial.notes import GenerationSummary, dataset_notes, generation_table
-from synthtrial.storage import read_json
-from synthtrial.stored.datasets import read_dataset, stamped
-from synthtrial.stored.trials import read_arms
-from synthtrial.tables import write_table
-from synthtrial.tally import Tally
+from synthtrial.base.files import read_json
+from synthtrial.config.design import Setting
+from synthtrial.results.dataset_files import read_dataset, stamped
+from synthtrial.results.table_files import write_table
+from synthtrial.results.trial_files import read_arms
+from synthtrial.study.analysis import setting_tables, stack
+from synthtrial.study.notes import GenerationSummary, dataset_notes, generation_table
+from synthtrial.study.tally import Tally
 from synthtrial.workflow.job import Job
 
 

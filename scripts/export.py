@@ -1,11 +1,11 @@
 """Write one trial's generated rows in full."""
 
-from synthtrial.frames import to_frame
-from synthtrial.stored.datasets import read_dataset, stamped
-from synthtrial.stored.generated import read_generated
-from synthtrial.stored.trials import read_splits
-from synthtrial.tables import write_table
-from synthtrial.trial import Trial
+from synthtrial.datasets.frames import to_frame
+from synthtrial.results.dataset_files import read_dataset, stamped
+from synthtrial.results.generated_files import read_generated
+from synthtrial.results.table_files import write_table
+from synthtrial.results.trial_files import read_splits
+from synthtrial.study.trial import Trial
 from synthtrial.workflow.job import Job
 
 

@@ -1,10 +1,10 @@
 """Draw one page of one of the main figures, as PDF and SVG."""
 
-from synthtrial.report.correction import correction_figure
-from synthtrial.report.curves import curves_figure
-from synthtrial.report.forest import forest_figure
-from synthtrial.storage import atomic
-from synthtrial.tables import read_table
+from synthtrial.base.files import atomic
+from synthtrial.report.figures.correction import correction_figure
+from synthtrial.report.figures.curves import curves_figure
+from synthtrial.report.figures.forest import forest_figure
+from synthtrial.results.table_files import read_table
 from synthtrial.workflow.job import Job
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from synthtrial.capacity import check_disk, check_memory, generated_bytes
+from synthtrial.base.files import write_json
 from synthtrial.config.components import GeneratorConfig
 from synthtrial.generators.generated import Generated
-from synthtrial.notes import GenerationSummary
-from synthtrial.storage import write_json
-from synthtrial.stored.datasets import read_dataset, stamped
-from synthtrial.stored.generated import write_generated
-from synthtrial.stored.trials import read_splits
-from synthtrial.trial import Trial
+from synthtrial.results.dataset_files import read_dataset, stamped
+from synthtrial.results.generated_files import write_generated
+from synthtrial.results.trial_files import read_splits
+from synthtrial.study.capacity import check_disk, check_memory, generated_bytes
+from synthtrial.study.notes import GenerationSummary
+from synthtrial.study.trial import Trial
 from synthtrial.workflow.job import Job
 
 

@@ -1,11 +1,11 @@
 """Read and check one dataset."""
 
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.base.files import write_json
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.describe import describe
+from synthtrial.datasets.encoding import encoded_width
 from synthtrial.datasets.load import load_dataset
-from synthtrial.encoding import encoded_width
-from synthtrial.storage import write_json
-from synthtrial.stored.datasets import data_hash, write_dataset
+from synthtrial.results.dataset_files import data_hash, write_dataset
 from synthtrial.workflow.job import Job
 
 

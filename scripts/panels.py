@@ -1,8 +1,8 @@
 """Draw one dataset's own figures, as a piece of the report's HTML."""
 
-from synthtrial.report.panels import dataset_panels
-from synthtrial.storage import write_text
-from synthtrial.tables import read_table
+from synthtrial.base.files import write_text
+from synthtrial.report.page.panels import dataset_panels
+from synthtrial.results.table_files import read_table
 from synthtrial.workflow.job import Job
 
 

@@ -1,10 +1,10 @@
 """Split a dataset's rows for each trial of a block."""
 
-from synthtrial.splits import partition
-from synthtrial.stored.datasets import read_dataset, stamped
-from synthtrial.stored.trials import write_splits
-from synthtrial.workflow.blocks import block_trials
+from synthtrial.datasets.splits import partition
+from synthtrial.results.dataset_files import read_dataset, stamped
+from synthtrial.results.trial_files import write_splits
 from synthtrial.workflow.job import Job
+from synthtrial.workflow.trial_blocks import block_trials
 
 
 def main(job: Job) -> None:

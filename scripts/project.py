@@ -1,10 +1,10 @@
 """Place some real and generated rows of the first trial in two dimensions."""
 
-from synthtrial.projection import project
-from synthtrial.stored.datasets import read_dataset, stamped
-from synthtrial.stored.generated import read_generated
-from synthtrial.stored.trials import read_splits
-from synthtrial.tables import write_table
+from synthtrial.results.dataset_files import read_dataset, stamped
+from synthtrial.results.generated_files import read_generated
+from synthtrial.results.table_files import write_table
+from synthtrial.results.trial_files import read_splits
+from synthtrial.study.projection import project
 from synthtrial.workflow.job import Job
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from synthtrial.report.latex import latex_table
-from synthtrial.report.methods import methods_paragraph, methods_text
-from synthtrial.report.page import Contents, Reuse, report_page
-from synthtrial.report.wording import Row
-from synthtrial.storage import read_json, write_text
-from synthtrial.tables import read_provenance, read_table
+from synthtrial.base.files import read_json, write_text
+from synthtrial.report.page.document import Contents, Reuse, report_page
+from synthtrial.report.text.latex import latex_table
+from synthtrial.report.text.methods import methods_paragraph, methods_text
+from synthtrial.report.text.phrases import Row
+from synthtrial.results.table_files import read_provenance, read_table
 from synthtrial.workflow.job import Job
 
 

@@ -1,8 +1,8 @@
 """Draw the reuse experiment's false-alarm rates."""
 
-from synthtrial.report.reuse import reuse_figure
-from synthtrial.storage import atomic
-from synthtrial.tables import read_table
+from synthtrial.base.files import atomic
+from synthtrial.report.text.reuse_summary import reuse_figure
+from synthtrial.results.table_files import read_table
 from synthtrial.workflow.job import Job
 
 

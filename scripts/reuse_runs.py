@@ -1,10 +1,10 @@
 """Run the reuse experiment once for each repeat of a block."""
 
-from synthtrial.config.reuse import ReuseConfig
+from synthtrial.config.reuse_keys import ReuseConfig
+from synthtrial.results.table_files import write_table
 from synthtrial.reuse.experiment import run_repeats
-from synthtrial.tables import write_table
-from synthtrial.workflow.blocks import block_trials
 from synthtrial.workflow.job import Job
+from synthtrial.workflow.trial_blocks import block_trials
 
 
 def main(job: Job) -> None:

@@ -1,9 +1,9 @@
 """Join the repeats. The first is the experiment's table, and all give the false-alarm rates."""
 
-from synthtrial.report.reuse import reuse_summary
+from synthtrial.base.files import write_text
+from synthtrial.report.text.reuse_summary import reuse_summary
+from synthtrial.results.table_files import read_table, write_table
 from synthtrial.reuse.rates import false_alarm_rates
-from synthtrial.storage import write_text
-from synthtrial.tables import read_table, write_table
 from synthtrial.workflow.job import Job
 
 

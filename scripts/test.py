@@ -1,9 +1,9 @@
 """Test every comparison on one dataset, before any adjustment."""
 
-from synthtrial.analysis import setting_tests, stack, unstack
-from synthtrial.config.study import Setting
-from synthtrial.inference.tests import null_distributions
-from synthtrial.tables import read_provenance, read_table, write_table
+from synthtrial.config.design import Setting
+from synthtrial.inference.comparing import null_distributions
+from synthtrial.results.table_files import read_provenance, read_table, write_table
+from synthtrial.study.analysis import setting_tests, stack, unstack
 from synthtrial.workflow.job import Job
 
 

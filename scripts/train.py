@@ -3,12 +3,12 @@
 from itertools import repeat
 
 from synthtrial.config.components import ClassifierConfig
-from synthtrial.stored.datasets import read_dataset, stamped
-from synthtrial.stored.generated import read_generated
-from synthtrial.stored.trials import read_splits, write_predictions
-from synthtrial.trial import Trial
-from synthtrial.workflow.blocks import block_trials
+from synthtrial.results.dataset_files import read_dataset, stamped
+from synthtrial.results.generated_files import read_generated
+from synthtrial.results.trial_files import read_splits, write_predictions
+from synthtrial.study.trial import Trial
 from synthtrial.workflow.job import Job
+from synthtrial.workflow.trial_blocks import block_trials
 
 
 def main(job: Job) -> None:

@@ -12,7 +12,7 @@ from benchmarks.calibration import measure, present
 from benchmarks.calibration.cells import DEVELOPMENT, JUDGING, TRIAL_COUNTS, Cell, table_cells
 from benchmarks.calibration.methods import studies
 from benchmarks.calibration.simulate import Record, record_path, simulate_missing
-from synthtrial.blas import one_thread
+from synthtrial.base.blas import one_thread
 
 
 def main() -> None:

@@ -7,12 +7,12 @@ import numpy as np
 
 from benchmarks.calibration.methods import Studies, estimates, estimates_from_halves
 from benchmarks.calibration.simulate import HALF_TRIALS, Record
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
+from synthtrial.config.arms import COMPARISONS
 from synthtrial.inference.advice import trials_needed
+from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.multiplicity import adjusted
-from synthtrial.inference.names import COMPARISONS
 from synthtrial.inference.student import Estimate
-from synthtrial.metrics import METRICS
 
 ALPHA = 0.05
 MARGIN = 0.01

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from benchmarks.calibration.simulate import Record
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
+from synthtrial.config.arms import ARMS, COMPARISONS
 from synthtrial.inference.evidence import RowLedger
-from synthtrial.inference.names import ARMS, COMPARISONS
+from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.population import Components, components, ranking_at_stake
 from synthtrial.inference.student import Estimate, corrected_t, paired_differences
-from synthtrial.metrics import METRICS
 
 PAIRS = [(ARMS.index(first), ARMS.index(second)) for first, second in COMPARISONS.values()]
 _FIRST, _SECOND = np.transpose(PAIRS)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from synthtrial.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -8,17 +8,17 @@ from typing import Any, Self
 import numpy as np
 
 from benchmarks.calibration.cells import Cell
-from synthtrial.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.errors import UserError
+from synthtrial.base.files import atomic
+from synthtrial.base.seeding import stream
+from synthtrial.config.arms import ARMS
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.datasets.dataset import Dataset
-from synthtrial.errors import UserError
-from synthtrial.inference.names import ARMS
-from synthtrial.metrics import METRICS
-from synthtrial.predictions import Predictions
-from synthtrial.seeding import stream
-from synthtrial.splits import partition
-from synthtrial.storage import atomic
-from synthtrial.trial import Trial
+from synthtrial.datasets.splits import partition
+from synthtrial.inference.metrics import METRICS
+from synthtrial.inference.predictions import Predictions
+from synthtrial.study.trial import Trial
 
 HALVINGS = 10
 HALF_TRIALS = 15

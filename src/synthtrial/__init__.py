@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from synthtrial.classifiers.estimator import OneVsOneSVM
-    from synthtrial.errors import UserError
+    from synthtrial.api.compare import compare
+    from synthtrial.base.errors import UserError
+    from synthtrial.classifiers.svm.estimator import OneVsOneSVM
     from synthtrial.generators.gaussian import GaussianGenerator
+    from synthtrial.holdout.auditing import audit
     from synthtrial.inference.sign_flip import sign_flip_test
-    from synthtrial.reuse.audit import audit
-    from synthtrial.study import compare
 
 __version__ = "0.1.0"
 __all__ = ["GaussianGenerator", "OneVsOneSVM", "UserError", "audit", "compare", "sign_flip_test"]
@@ -17,10 +17,10 @@ __all__ = ["GaussianGenerator", "OneVsOneSVM", "UserError", "audit", "compare", 
 # Names load on first use: the command and the Snakefile import this package on every start.
 _MODULES = {
     "GaussianGenerator": "generators.gaussian",
-    "OneVsOneSVM": "classifiers.estimator",
-    "UserError": "errors",
-    "audit": "reuse.audit",
-    "compare": "study",
+    "OneVsOneSVM": "classifiers.svm.estimator",
+    "UserError": "base.errors",
+    "audit": "holdout.auditing",
+    "compare": "api.compare",
     "sign_flip_test": "inference.sign_flip",
 }
 

@@ -21,9 +21,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, NuSVC
 
 from synthtrial import UserError, compare
+from synthtrial.classifiers.choosing import make_classifier
 from synthtrial.classifiers.outside import fit_and_score
-from synthtrial.classifiers.pairwise import PairwiseSVM
-from synthtrial.classifiers.registry import make_classifier
+from synthtrial.classifiers.svm.pairwise import PairwiseSVM
 from synthtrial.config.components import ClassifierConfig
 
 MODELS = [

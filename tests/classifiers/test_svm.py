@@ -7,13 +7,13 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from benchmarks.oracle import libsvm_losses
 from synthtrial import OneVsOneSVM, compare
-from synthtrial.classifiers import working_set
-from synthtrial.classifiers.working_set import NotConvergedError
+from synthtrial.classifiers.svm import working_set
+from synthtrial.classifiers.svm.working_set import NotConvergedError
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.load import dataset_from_memory
-from synthtrial.splits import partition
-from synthtrial.trial import Trial
+from synthtrial.datasets.splits import partition
+from synthtrial.study.trial import Trial
 
 
 def problem(rows, columns, classes, gap, seed=0):

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.load import load_dataset
 
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 import scipy.sparse
 
+from synthtrial.base.errors import UserError
 from synthtrial.datasets.labels import label_text
 from synthtrial.datasets.load import dataset_from_memory
-from synthtrial.errors import UserError
 
 RNG = np.random.default_rng(0)
 ROWS = 120

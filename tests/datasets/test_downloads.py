@@ -9,11 +9,11 @@ import pooch
 import pytest
 import yaml
 
-from synthtrial import limits
-from synthtrial.config.dataset import DatasetConfig
-from synthtrial.datasets import download
+from synthtrial.base import limits
+from synthtrial.base.errors import UserError
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.load import checked_config, load_dataset
-from synthtrial.errors import UserError
+from synthtrial.datasets.reading import download
 
 ARFF = b"""@relation r
 @attribute kind {a,b}

@@ -3,11 +3,11 @@ import json
 
 import pytest
 
+from synthtrial.base.errors import UserError
 from synthtrial.cli.dataset_options import add_dataset_options, dataset_keys
 from synthtrial.cli.main import main
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.load import checked_config
-from synthtrial.errors import UserError
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import scipy.sparse
 import yaml
 from matio.utils.matclass import MatlabOpaque
 
-from synthtrial.errors import UserError
+from synthtrial.base.errors import UserError
 
 X = np.random.default_rng(0).normal(size=(12, 6))
 Y = np.array([0, 1, 2] * 4)

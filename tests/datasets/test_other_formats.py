@@ -9,9 +9,9 @@ import pyarrow.parquet as pq
 import pytest
 from sklearn import datasets
 
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.base.errors import UserError
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.load import dataset_from_memory, load_dataset
-from synthtrial.errors import UserError
 
 ARFF = """% A comment
 @RELATION weather

@@ -16,9 +16,9 @@ import pytest
 import scipy.io
 import scipy.sparse
 
-from synthtrial import limits
+from synthtrial.base import limits
+from synthtrial.base.errors import UserError
 from synthtrial.datasets.load import dataset_from_memory
-from synthtrial.errors import UserError
 
 MEGABYTE = b"0,1\n" * 250_000
 INSPECT_ALL = """

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.base.errors import UserError
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.load import dataset_from_memory, load_together, read_frame
-from synthtrial.errors import UserError
 
 
 @pytest.fixture

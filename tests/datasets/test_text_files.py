@@ -12,8 +12,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from synthtrial.base.errors import UserError
 from synthtrial.datasets.load import dataset_from_memory
-from synthtrial.errors import UserError
 
 
 def text(frame, **options):

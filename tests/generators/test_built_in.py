@@ -12,7 +12,7 @@ from sklearn.covariance import ledoit_wolf_shrinkage
 
 from synthtrial import UserError, compare
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
-from synthtrial.generators.registry import make_generator
+from synthtrial.generators.making import make_generator
 from synthtrial.generators.shrunk import ledoit_wolf
 from synthtrial.generators.spread import standardized
 from synthtrial.testing import check_generator

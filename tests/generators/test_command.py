@@ -10,8 +10,8 @@ from projects import blobs
 from synthtrial import UserError, compare
 from synthtrial.config.components import GeneratorConfig
 from synthtrial.datasets.load import dataset_from_memory
-from synthtrial.splits import partition
-from synthtrial.trial import Trial
+from synthtrial.datasets.splits import partition
+from synthtrial.study.trial import Trial
 
 REPEATING = """
 import csv, random, sys

@@ -15,12 +15,12 @@ from projects import blobs
 from synthtrial import UserError, compare
 from synthtrial.config.components import GeneratorConfig
 from synthtrial.datasets.load import dataset_from_memory
+from synthtrial.datasets.splits import partition
 from synthtrial.generators.copies import coarse_hashes
 from synthtrial.generators.drawing import NOT_REPEATABLE, SAME_FOR_EVERY_SEED
-from synthtrial.splits import partition
+from synthtrial.plugins.user_code import time_limit
+from synthtrial.study.trial import Trial
 from synthtrial.testing import check_generator
-from synthtrial.trial import Trial
-from synthtrial.user_code import time_limit
 
 
 class Memorizer:

@@ -5,8 +5,8 @@ import pytest
 from sklearn import metrics as oracle
 
 from synthtrial import UserError
-from synthtrial.metrics import METRICS, roc_auc
-from synthtrial.predictions import Predictions
+from synthtrial.inference.metrics import METRICS, roc_auc
+from synthtrial.inference.predictions import Predictions
 
 ORACLES = {
     "accuracy": oracle.accuracy_score,

@@ -4,15 +4,15 @@ import pytest
 from scipy import stats
 
 from synthtrial.datasets.dataset import Dataset
+from synthtrial.datasets.splits import partition
 from synthtrial.inference.adjust import adjust
+from synthtrial.inference.comparing import null_distributions, run_tests
 from synthtrial.inference.evidence import RowLedger
+from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.multiplicity import adjusted, next_level
 from synthtrial.inference.population import method_description
-from synthtrial.inference.tests import null_distributions, run_tests
-from synthtrial.metrics import METRICS
-from synthtrial.predictions import Predictions
-from synthtrial.splits import partition
-from synthtrial.tally import Tally
+from synthtrial.inference.predictions import Predictions
+from synthtrial.study.tally import Tally
 
 BH_P = [1e-4, 4e-4, 0.0019, 0.0095, 0.0201, 0.0278, 0.0298, 0.0344, 0.0459, 0.324, 0.4262]
 BH_P = np.array([*BH_P, 0.5719, 0.6528, 0.759, 1.0])

@@ -11,12 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from report.reading import LABELS, ORDER, assert_numbers, number
 
-from synthtrial.report.correction import correction_figure
-from synthtrial.report.curves import curves_figure
-from synthtrial.report.forest import forest_figure
-from synthtrial.report.palette import ARMS, VERDICTS
-from synthtrial.report.scales import Scale
-from synthtrial.report.wording import verdict
+from synthtrial.report.figures.correction import correction_figure
+from synthtrial.report.figures.curves import curves_figure
+from synthtrial.report.figures.forest import forest_figure
+from synthtrial.report.figures.palette import ARMS, VERDICTS
+from synthtrial.report.figures.scales import Scale
+from synthtrial.report.text.phrases import verdict
 
 
 def records(project):

@@ -8,13 +8,13 @@ import pytest
 from report.reading import LABELS, ORDER, assert_numbers
 
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
-from synthtrial.config.study import StudyConfig
+from synthtrial.config.design import StudyConfig
+from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.population import method_description
-from synthtrial.metrics import METRICS
-from synthtrial.report.latex import latex_table
-from synthtrial.report.methods import methods_paragraph
-from synthtrial.report.references import cited_in
-from synthtrial.tables import write_csv
+from synthtrial.report.text.latex import latex_table
+from synthtrial.report.text.methods import methods_paragraph
+from synthtrial.report.text.references import cited_in
+from synthtrial.results.table_files import write_csv
 
 CITATION = r"([A-Z][\w ]+?(?: et al\.)?),? \(?((?:19|20)\d\d)\)"
 FACTS = {"rows": 50, "features": 2, "classes": "ab", "groups": None}

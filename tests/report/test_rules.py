@@ -9,7 +9,7 @@ import pytest
 from projects import ROOT, Project, blobs
 from report.reading import find, parse, text
 
-from synthtrial.config.study import StudyConfig
+from synthtrial.config.design import StudyConfig
 from synthtrial.workflow.plan import Plan
 from synthtrial.workflow.report_plan import ReportPlan
 

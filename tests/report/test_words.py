@@ -10,16 +10,16 @@ import pytest
 from projects import ROOT
 from report.reading import LABELS, ORDER, assert_numbers, find, parse, text
 
-from synthtrial.report import answers, numbers
-from synthtrial.report.notebook import study_html
-from synthtrial.report.page import Contents, report_page
-from synthtrial.report.terminal import summary
-from synthtrial.storage import read_json
+from synthtrial.base.files import read_json
+from synthtrial.report.page.document import Contents, report_page
+from synthtrial.report.page.notebook import study_html
+from synthtrial.report.text import findings, numbers
+from synthtrial.report.text.terminal import summary
 
 
 def answer(comparison, verdict, no_worse):
     row = {"comparison": comparison, "verdict": verdict, "no_worse": no_worse}
-    (found,) = answers.on_new_data([row])
+    (found,) = findings.on_new_data([row])
     return found.text
 
 

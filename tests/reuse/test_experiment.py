@@ -8,8 +8,8 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from benchmarks.reuse_speed import agreement
-from synthtrial.config.reuse import ReuseConfig
-from synthtrial.report.reuse import reuse_figure, reuse_summary
+from synthtrial.config.reuse_keys import ReuseConfig
+from synthtrial.report.text.reuse_summary import reuse_figure, reuse_summary
 from synthtrial.reuse.experiment import run, run_repeats, upper_normal_tail, z_tests
 from synthtrial.reuse.rates import false_alarm_rates
 

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from synthtrial.config.reuse import ReuseConfig
+from synthtrial.config.reuse_keys import ReuseConfig
 from synthtrial.reuse.experiment import run
 
 SIZES = {"pool": 20, "attempts": [5, 20], "fresh_rows": 200, "resamples": 99}

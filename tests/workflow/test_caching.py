@@ -9,7 +9,7 @@ import pytest
 from projects import ROOT, TABLES, Project, blobs
 
 import synthtrial
-from synthtrial.tables import read_provenance
+from synthtrial.results.table_files import read_provenance
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +87,7 @@ def test_edited_data_is_redone_whatever_its_time_stamp(project):
 
 def test_edited_package_code_redoes_what_it_affects(project, tmp_path):
     package = shutil.copytree(ROOT / "src/synthtrial", tmp_path / "src/synthtrial")
-    with (package / "classifiers/arms.py").open("a") as file:
+    with (package / "classifiers/training.py").open("a") as file:
         file.write("# edited\n")
     project.environment["PYTHONPATH"] = str(package.parent)
     redone = stages(project.redone(TABLES))

@@ -8,9 +8,9 @@ from projects import ROOT
 
 from synthtrial.config.components import GeneratorConfig
 from synthtrial.workflow import keys
-from synthtrial.workflow.blocks import trial_blocks
 from synthtrial.workflow.own_code import component_key
 from synthtrial.workflow.previous import retire_outdated
+from synthtrial.workflow.trial_blocks import trial_blocks
 
 
 @given(st.integers(1, 20_000), st.integers(1, 8), st.none() | st.integers(1, 500))
@@ -23,12 +23,12 @@ def test_blocks_cover_the_trials_and_stay_as_trials_grow(trials, pieces, size):
 @pytest.mark.parametrize(
     ("edited", "affected"),
     [
-        ("classifiers/smo.py", {"train"}),
+        ("classifiers/svm/smo.py", {"train"}),
         ("generators/gaussian.py", {"generate", "train"}),
-        ("datasets/formats/delimited.py", {"load", "partition", "generate", "train"}),
-        ("datasets/data/ionosphere.csv", {"load", "partition", "generate", "train"}),
+        ("datasets/reading/formats/delimited.py", {"load", "partition", "generate", "train"}),
+        ("datasets/reading/data/ionosphere.csv", {"load", "partition", "generate", "train"}),
         ("inference/sign_flip.py", set()),
-        ("report/terminal.py", set()),
+        ("report/text/terminal.py", set()),
     ],
 )
 def test_an_edit_changes_the_keys_of_the_stages_that_run_it(

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from synthtrial.arrays import Floats, Ints
-from synthtrial.blas import one_thread
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.blas import one_thread
+from synthtrial.base.errors import UserError
 from synthtrial.datasets.labels import label_text
-from synthtrial.datasets.table import listing
-from synthtrial.errors import UserError
-from synthtrial.user_code import explained, globally_seeded
+from synthtrial.datasets.reading.raw_table import listing
+from synthtrial.plugins.user_code import explained, globally_seeded
 
 _LARGEST = float(np.finfo(np.float32).max)  # scores are stored as float32
 # scikit-learn's classes that predict the class of highest score. Subclasses may not.

@@ -5,8 +5,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
+from synthtrial.base.errors import UserError, suggest
 from synthtrial.cli.dataset_options import add_reading_options, comma_list, reading_keys
-from synthtrial.errors import UserError, suggest
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,9 +35,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     from synthtrial.datasets.load import read_frame
-    from synthtrial.report.reuse_audit import audit_summary
-    from synthtrial.reuse.audit import audit_holdout
-    from synthtrial.reuse.holdout import check_holdout
+    from synthtrial.holdout.attempts import check_holdout
+    from synthtrial.holdout.auditing import audit_holdout
+    from synthtrial.report.text.audit_summary import audit_summary
 
     frame = read_frame(args.file, **reading_keys(args))
     names = list(frame.columns)
@@ -63,7 +63,7 @@ def main(args: argparse.Namespace) -> int:
 
 def _find(column: str, names: Sequence[str], flag: str) -> str:
     from synthtrial.datasets.labels import tidy
-    from synthtrial.datasets.table import listing
+    from synthtrial.datasets.reading.raw_table import listing
 
     if tidy(column) in names:
         return tidy(column)

@@ -5,9 +5,9 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
+from synthtrial.base.errors import UserError
 from synthtrial.cli.dataset_options import add_dataset_options, dataset_keys
 from synthtrial.cli.run import named_sources
-from synthtrial.errors import UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +32,8 @@ def main(args: argparse.Namespace) -> int:
 def starter(datasets: dict[str, Any]) -> str:
     import yaml
 
-    from synthtrial.config.dataset import DatasetConfig
-    from synthtrial.config.study import Design
+    from synthtrial.config.dataset_keys import DatasetConfig
+    from synthtrial.config.design import Design
 
     def comment(text: str | None, indent: str = "# ") -> str:
         return fill(" ".join(str(text).split()), 100, initial_indent="# ", subsequent_indent=indent)

@@ -27,11 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
+    from synthtrial.config.design import Design
     from synthtrial.config.loading import validate
-    from synthtrial.config.study import Design
     from synthtrial.datasets.load import checked_config, load_together
-    from synthtrial.judge import TABLES, judge
-    from synthtrial.report.judgement import judgement_summary
+    from synthtrial.holdout.judging import TABLES, judge
+    from synthtrial.report.text.judgement import judgement_summary
 
     levels = {"seed": args.seed, "alpha": args.alpha, "margin": args.margin}
     (classifier,) = validate(Design, levels | {"classifiers": args.classifier}, "judge").classifiers

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from synthtrial import __version__
-from synthtrial.errors import UserError
+from synthtrial.base.errors import UserError
 
 # Each name is a module here with `add_arguments(parser)` and `main(args) -> int`.
 COMMANDS = {

@@ -8,8 +8,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from synthtrial.base.errors import UserError
 from synthtrial.cli.dataset_options import add_dataset_options, comma_list, dataset_keys
-from synthtrial.errors import UserError
 
 _DESIGN_KEYS = {
     "trials": "how many splits (default 15)",
@@ -53,7 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     import yaml
 
-    from synthtrial.storage import write_text
+    from synthtrial.base.files import write_text
     from synthtrial.workflow.keys import digest
     from synthtrial.workflow.locks import STATE, clear_dead_locks
 
@@ -119,7 +119,7 @@ def _config(files: Sequence[str], args: argparse.Namespace) -> dict[str, Any]:
 
 def named_sources(sources: Sequence[str], keys: dict[str, Any]) -> dict[str, Any]:
     """A dataset for each source, named after it."""
-    from synthtrial.config.names import name_from
+    from synthtrial.config.naming import name_from
 
     datasets: dict[str, Any] = {}
     for source in dict.fromkeys(sources):

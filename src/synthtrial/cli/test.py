@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from synthtrial.base.errors import UserError
 from synthtrial.cli.dataset_options import add_reading_options, reading_keys
-from synthtrial.errors import UserError
-from synthtrial.inference.names import Correction
+from synthtrial.config.arms import Correction
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -59,7 +59,7 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _save(table: "pd.DataFrame", path: Path, source: Path) -> None:
-    from synthtrial.tables import write_csv
+    from synthtrial.results.table_files import write_csv
 
     if path.resolve() == source.resolve():
         raise UserError("--output would overwrite the scores. Choose another name.")

@@ -7,9 +7,9 @@ from typing import Annotated, Any, ClassVar, Self
 import yaml
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from synthtrial.config.names import check_name
+from synthtrial.base.errors import suggest
+from synthtrial.config.naming import check_name
 from synthtrial.config.section import Section
-from synthtrial.errors import suggest
 
 _EXPONENT = re.compile(r"[+-]?\d+(\.\d*)?[eE][+-]?\d+")
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from synthtrial.base.errors import UserError
 from synthtrial.config.components import Component
-from synthtrial.config.dataset import DatasetConfig
-from synthtrial.errors import UserError
+from synthtrial.config.dataset_keys import DatasetConfig
 
 Entry = TypeVar("Entry", bound=Component)
 

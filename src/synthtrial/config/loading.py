@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import BaseModel, ValidationError
 
+from synthtrial.base.errors import UserError
+from synthtrial.config.design import StudyConfig
 from synthtrial.config.finding import Finder
-from synthtrial.config.study import StudyConfig
-from synthtrial.errors import UserError
 
 Model = TypeVar("Model", bound=BaseModel)
 

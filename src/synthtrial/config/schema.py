@@ -6,8 +6,8 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema
 
 from synthtrial.config.components import Component
-from synthtrial.config.dataset import DatasetConfig
-from synthtrial.config.study import StudyConfig
+from synthtrial.config.dataset_keys import DatasetConfig
+from synthtrial.config.design import StudyConfig
 
 
 class _WithShortForms(GenerateJsonSchema):

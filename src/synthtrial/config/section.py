@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from synthtrial.errors import suggest
+from synthtrial.base.errors import suggest
 
 
 class Section(BaseModel):

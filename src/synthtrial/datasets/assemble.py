@@ -5,15 +5,15 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from synthtrial import limits
-from synthtrial.arrays import Floats, Ints
+from synthtrial.base import limits
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.errors import UserError
 from synthtrial.datasets import leaks
 from synthtrial.datasets.classes import case_twins, class_notes
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.labels import coded, is_number
+from synthtrial.datasets.reading.raw_table import Table, listing
 from synthtrial.datasets.selection import Selection
-from synthtrial.datasets.table import Table, listing
-from synthtrial.errors import UserError
 
 _EXTREME = 1e140
 

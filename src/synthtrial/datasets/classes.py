@@ -4,12 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from synthtrial import limits
-from synthtrial.arrays import Ints
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.base import limits
+from synthtrial.base.arrays import Ints
+from synthtrial.base.errors import UserError
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.labels import is_number
-from synthtrial.datasets.table import Table, listing
-from synthtrial.errors import UserError
+from synthtrial.datasets.reading.raw_table import Table, listing
 
 
 def label_column(table: Table, config: DatasetConfig) -> int:

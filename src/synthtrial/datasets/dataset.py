@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from synthtrial.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from synthtrial.arrays import Ints
+from synthtrial.base.arrays import Ints
 
 _WHOLE = re.compile(r"([+-]?[0-9]{1,100})(\.0*)?")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?")

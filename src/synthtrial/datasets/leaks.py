@@ -7,8 +7,8 @@ import re
 
 import numpy as np
 
-from synthtrial.arrays import Floats, Ints
-from synthtrial.datasets.table import Table
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.datasets.reading.raw_table import Table
 
 EMPTY = "empty"
 INDEX = "a row index"

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import ValidationError
 
-from synthtrial.arrays import Ints
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.base.arrays import Ints
+from synthtrial.base.errors import UserError
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.assemble import assemble, feature_values
-from synthtrial.datasets.cells import Style
 from synthtrial.datasets.dataset import Dataset
-from synthtrial.datasets.formats.memory import as_vector, from_matrix, with_vectors
+from synthtrial.datasets.reading.cells import Style
+from synthtrial.datasets.reading.formats.in_memory import as_vector, from_matrix, with_vectors
+from synthtrial.datasets.reading.raw_table import Table
+from synthtrial.datasets.reading.sources import read_source
 from synthtrial.datasets.selection import Selection, select, select_alike
-from synthtrial.datasets.sources import read_source
-from synthtrial.datasets.table import Table
-from synthtrial.errors import UserError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -83,7 +83,7 @@ def read_frame(path: str | PathLike[str], **reading: Any) -> "pd.DataFrame":
 
     A column with a word among its numbers comes back as text, for the caller to judge.
     """
-    from synthtrial.datasets.frame import as_frame
+    from synthtrial.datasets.reading.plain_frame import as_frame
 
     config = checked_config(source=str(path), **reading)
     with _naming(config, None):

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synthtrial.arrays import Ints
-from synthtrial.config.dataset import DatasetConfig
+from synthtrial.base.arrays import Ints
+from synthtrial.base.errors import UserError
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets import leaks
-from synthtrial.datasets.cells import DATE
 from synthtrial.datasets.classes import check_classes, label_column
 from synthtrial.datasets.labels import coded
-from synthtrial.datasets.table import Table, listing
-from synthtrial.errors import UserError
+from synthtrial.datasets.reading.cells import DATE
+from synthtrial.datasets.reading.raw_table import Table, listing
 
 DROPPED = "listed in `drop`"
 GROUP = "the group"

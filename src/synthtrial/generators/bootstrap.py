@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from synthtrial.arrays import Floats
-from synthtrial.generators.base import ClassGenerator
+from synthtrial.base.arrays import Floats
+from synthtrial.generators.per_class import ClassGenerator
 
 
 class BootstrapGenerator(ClassGenerator):

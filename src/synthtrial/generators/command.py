@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from synthtrial.errors import UserError
+from synthtrial.base.errors import UserError
 from synthtrial.generators.generated import GeneratedRows
 from synthtrial.generators.request import Request
-from synthtrial.user_code import MESSAGE_WIDTH, explained, timed_out
+from synthtrial.plugins.user_code import MESSAGE_WIDTH, explained, timed_out
 
 _FILES = ("train", "columns", "counts", "output")
 _LAST_LINES = 3  # R ends an error with "Execution halted", so the last line alone says nothing

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from synthtrial.arrays import Floats, Ints
-from synthtrial.row_hashes import row_hashes
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.datasets.row_hashes import row_hashes
 
 _NARROW = 1e-3  # a column's range over its size, below which float32 would merge its values
 _LARGEST = 1e30

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
-from synthtrial.arrays import Floats
-from synthtrial.generators.base import ClassGenerator
+from synthtrial.base.arrays import Floats
+from synthtrial.generators.per_class import ClassGenerator
 from synthtrial.generators.spread import normal_noise, standardized
 
 _CELLS_AT_ONCE = 1 << 18

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from synthtrial.arrays import Ints
-from synthtrial.blas import one_thread
-from synthtrial.generators.base import ClassGenerator
+from synthtrial.base.arrays import Ints
+from synthtrial.base.blas import one_thread
+from synthtrial.base.seeding import integer_seed
+from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.command import Command
 from synthtrial.generators.copies import coarse_hashes
 from synthtrial.generators.gaussian import GaussianGenerator, draw
 from synthtrial.generators.generated import GaussianDraws, GeneratedRows, Generation
 from synthtrial.generators.own import OwnGenerator
+from synthtrial.generators.per_class import ClassGenerator
 from synthtrial.generators.request import Request
 from synthtrial.generators.wording import quoted
-from synthtrial.seeding import integer_seed
-from synthtrial.training_rows import TrainingRows
 
 SAME_FOR_EVERY_SEED = "ignores its seed: it gave the same rows for two different seeds."
 NOT_REPEATABLE = (

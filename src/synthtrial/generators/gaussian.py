@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synthtrial.arrays import Floats
-from synthtrial.generators.base import ClassGenerator
+from synthtrial.base.arrays import Floats
+from synthtrial.generators.per_class import ClassGenerator
 
 TALL = 2  # rows per column above which a square factor is the cheaper one
 

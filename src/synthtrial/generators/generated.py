@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synthtrial.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.gaussian import ClassDraws
-from synthtrial.training_rows import TrainingRows
 
 
 @dataclass(frozen=True)

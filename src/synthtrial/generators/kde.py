@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synthtrial.arrays import Floats
-from synthtrial.generators.base import ClassGenerator, check_between
+from synthtrial.base.arrays import Floats
+from synthtrial.generators.per_class import ClassGenerator, check_between
 from synthtrial.generators.spread import normal_noise
 
 

@@ -13,11 +13,11 @@ from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from synthtrial.arrays import Floats, Ints
-from synthtrial.generators.base import ClassGenerator, check_count
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.seeding import integer_seed
 from synthtrial.generators.gaussian import draw
+from synthtrial.generators.per_class import ClassGenerator, check_count
 from synthtrial.generators.spread import standardized
-from synthtrial.seeding import integer_seed
 
 _DIMENSIONS = 10
 _ROWS_PER_COMPONENT = 5

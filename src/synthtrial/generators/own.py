@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from synthtrial.building import build
-from synthtrial.errors import UserError
+from synthtrial.base.errors import UserError
 from synthtrial.generators.generated import GeneratedRows
 from synthtrial.generators.request import Request
 from synthtrial.generators.sampler import resample
-from synthtrial.user_code import explained, globally_seeded, time_limit
+from synthtrial.plugins.building import build
+from synthtrial.plugins.user_code import explained, globally_seeded, time_limit
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from synthtrial.arrays import Floats, Ints
-from synthtrial.errors import UserError
-from synthtrial.frames import to_frame
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.errors import UserError
+from synthtrial.datasets.frames import to_frame
+from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.generated import GeneratedRows
 from synthtrial.generators.wording import quoted
-from synthtrial.training_rows import TrainingRows
 
 
 @dataclass(frozen=True)

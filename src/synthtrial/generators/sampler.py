@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from synthtrial.arrays import Bools, Floats, Ints
-from synthtrial.errors import UserError
+from synthtrial.base.arrays import Bools, Floats, Ints
+from synthtrial.base.errors import UserError
+from synthtrial.datasets.row_hashes import row_hashes
 from synthtrial.generators.generated import GeneratedRows
 from synthtrial.generators.request import Request
 from synthtrial.generators.wording import quoted
-from synthtrial.row_hashes import row_hashes
-from synthtrial.user_code import explained
+from synthtrial.plugins.user_code import explained
 
 _READ_CATEGORIES = {"SMOTEN", "SMOTENC"}
 

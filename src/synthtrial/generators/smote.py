@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from synthtrial.arrays import Floats
-from synthtrial.generators.base import ClassGenerator, check_count
+from synthtrial.base.arrays import Floats
+from synthtrial.generators.per_class import ClassGenerator, check_count
 
 
 @dataclass

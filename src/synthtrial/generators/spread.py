@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
 from synthtrial.generators.gaussian import centred, draw, factor_scale
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
+from synthtrial.config.arms import SETTING
 from synthtrial.inference.multiplicity import adjusted_by_family
-from synthtrial.inference.names import SETTING
 from synthtrial.inference.sign_flip import sign_flip_test
 
 _SUMMARY = (

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
 from synthtrial.inference.population import Components
 
 _TRIAL_COUNTS = np.array([10, 15, 20, 30, 50, 100, 200, 300, 500, 1_000, 3_000, 10_000], float)

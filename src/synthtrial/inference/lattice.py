@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from synthtrial.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats, Ints
 
 MOST_STEPS = 20_000_000
 # Relative to the largest value. The first forgives the rounding of subtracted scores; the second

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
 
 
 def adjusted(p_values: Floats, correction: str) -> Floats:

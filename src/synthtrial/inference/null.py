@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
 from synthtrial.inference.lattice import whole_steps
 
 MOST_BINS = 200

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synthtrial.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats, Ints
 from synthtrial.inference.student import Estimate, rule_of_three_error, trial_variance
 
 _COVARIANCE_WEIGHT = 1.5  # above 1, because a held-out row also trains, in other trials

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from synthtrial.arrays import Floats
-from synthtrial.errors import UserError, suggest
+from synthtrial.base.arrays import Floats
+from synthtrial.base.errors import UserError, suggest
 from synthtrial.inference.multiplicity import adjusted
 from synthtrial.inference.sign_flip import sign_flip_test
 from synthtrial.inference.student import corrected_t, paired_differences

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from synthtrial.arrays import Floats
-from synthtrial.errors import UserError, suggest
+from synthtrial.base.arrays import Floats
+from synthtrial.base.errors import UserError, suggest
 from synthtrial.inference.lattice import whole_steps
 from synthtrial.inference.subset_sums import lower_tail
 

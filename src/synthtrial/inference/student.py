@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
 
 _SMALLEST_P = np.finfo(float).tiny
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from synthtrial.arrays import Floats
+from synthtrial.base.arrays import Floats
 from synthtrial.inference.lattice import MOST_STEPS
 
 _NEGLIGIBLE = 50.0  # terms below exp(-50) cannot change a double

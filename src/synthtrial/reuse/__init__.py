@@ -1,1 +1,1 @@
-"""What reusing a holdout does: the experiment and the audit."""
+"""The experiment that shows what reusing a holdout does."""

@@ -7,14 +7,14 @@ from math import erfc, sqrt
 import numpy as np
 import pandas as pd
 
-from synthtrial.arrays import Bools, Floats, Ints
-from synthtrial.config.reuse import ReuseConfig
+from synthtrial.base.arrays import Bools, Floats, Ints
+from synthtrial.base.seeding import stream
+from synthtrial.config.reuse_keys import ReuseConfig
+from synthtrial.inference.chance import chance_tests
 from synthtrial.inference.multiplicity import adjusted
-from synthtrial.reuse.chance import chance_tests
+from synthtrial.inference.tails import sign_test
+from synthtrial.inference.winner import corrected_accuracy
 from synthtrial.reuse.subset_svm import fit_subsets
-from synthtrial.reuse.tails import sign_test
-from synthtrial.reuse.winner import corrected_accuracy
-from synthtrial.seeding import stream
 
 
 @dataclass(frozen=True)

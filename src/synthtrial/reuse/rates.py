@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from synthtrial.reuse.winner import wilson_interval
+from synthtrial.inference.winner import wilson_interval
 
 P_COLUMNS = {
     "z": "p_value",

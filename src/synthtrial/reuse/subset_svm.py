@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synthtrial.arrays import Bools, Floats, Ints
-from synthtrial.classifiers.smo import intercept, solve_dual
-from synthtrial.errors import UserError
+from synthtrial.base.arrays import Bools, Floats, Ints
+from synthtrial.base.errors import UserError
+from synthtrial.classifiers.svm.smo import intercept, solve_dual
 
 _TOLERANCE = 1e-3
 _MAX_STEPS = 10_000_000

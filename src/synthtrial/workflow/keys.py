@@ -12,14 +12,11 @@ from synthtrial import __version__
 PACKAGE = Path(__file__).parents[1]
 _LIBRARIES = (
     *("imbalanced-learn", "numba", "numpy", "pandas", "pyarrow"),
-    *("scikit-learn", "scipy", "statsmodels"),
+    *("scikit-learn", "scipy"),
 )
 # The code that each costly stage runs. Any other stage depends on the whole package.
-_ROWS = (
-    *("config", "datasets", "stored", "arrays.py", "blas.py", "encoding.py", "frames.py"),
-    *("row_hashes.py", "seeding.py", "splits.py", "storage.py", "tables.py", "training_rows.py"),
-)
-_DRAWS = (*_ROWS, "generators", "building.py", "importing.py", "user_code.py", "trial.py")
+_ROWS = ("base", "config", "datasets", "results")
+_DRAWS = (*_ROWS, "plugins", "generators", "study/trial.py", "inference/predictions.py")
 _STAGES = {"load": _ROWS, "partition": _ROWS, "generate": _DRAWS, "train": (*_DRAWS, "classifiers")}
 
 

@@ -12,14 +12,14 @@ from typing import Any, NoReturn
 
 import yaml
 
+from synthtrial.base.errors import suggest
 from synthtrial.config.components import Component
-from synthtrial.config.study import StudyConfig
-from synthtrial.errors import suggest
+from synthtrial.config.design import StudyConfig
 from synthtrial.workflow import paths
-from synthtrial.workflow.blocks import block_name, block_trials, trial_blocks
+from synthtrial.workflow.block_sizes import Layout
 from synthtrial.workflow.keys import code_key, digest, file_hash, versions
-from synthtrial.workflow.layout import Layout
 from synthtrial.workflow.own_code import component_key
+from synthtrial.workflow.trial_blocks import block_name, block_trials, trial_blocks
 
 
 def of_wildcards(method: Callable[..., Any]) -> Callable[..., Any]:

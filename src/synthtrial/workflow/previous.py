@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from synthtrial.storage import write_text
+from synthtrial.base.files import write_text
 from synthtrial.workflow.paths import PAPER_FILES, STUDY_WIDE
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from synthtrial.storage import write_text
+from synthtrial.base.files import write_text
 from synthtrial.workflow.keys import digest
 from synthtrial.workflow.locks import STATE
 

@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from synthtrial.config.study import StudyConfig
+from synthtrial.config.design import StudyConfig
 from synthtrial.workflow import paths
-from synthtrial.workflow.blocks import block_trials
+from synthtrial.workflow.trial_blocks import block_trials
 
 _LIBRARIES_MB = 1000
 _EXPANSION = 20  # a compressed file's rows, with the reader's copies, against its size on disk

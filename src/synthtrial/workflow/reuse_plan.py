@@ -1,8 +1,8 @@
 """The reuse experiment as jobs: where its files lie, and each job's own part of the config."""
 
-from synthtrial.workflow.blocks import block_name, trial_blocks
 from synthtrial.workflow.paths import RESULTS
 from synthtrial.workflow.plan import Plan, of_wildcards
+from synthtrial.workflow.trial_blocks import block_name, trial_blocks
 
 FOLDER = f"{RESULTS}/reuse"
 BLOCK = f"{FOLDER}/blocks/{{block}}.parquet"

@@ -9,20 +9,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from synthtrial.base.errors import UserError
 from synthtrial.config.loading import read_yaml, study_config
-from synthtrial.errors import UserError
 from synthtrial.workflow import paths, reuse_plan
-from synthtrial.workflow.blocks import block_trials
+from synthtrial.workflow.block_sizes import Layout, check_size
 from synthtrial.workflow.console import JobFailedError, calm_console
 from synthtrial.workflow.job import Failure, Job
 from synthtrial.workflow.keys import digest, versions
-from synthtrial.workflow.layout import Layout, check_size
 from synthtrial.workflow.locks import STATE, announce_run
 from synthtrial.workflow.plan import Plan
 from synthtrial.workflow.pool import Pool
 from synthtrial.workflow.previous import retire_outdated
 from synthtrial.workflow.records import renew_tokens
 from synthtrial.workflow.resources import Resources
+from synthtrial.workflow.trial_blocks import block_trials
 from synthtrial.workflow.tuning import spare_the_pandas_import, speed_up_local_run
 
 _FAILURES = STATE / "failures"

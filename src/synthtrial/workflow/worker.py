@@ -13,8 +13,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NoReturn
 
-from synthtrial.errors import UserError
-from synthtrial.storage import DamagedFileError
+from synthtrial.base.errors import UserError
+from synthtrial.base.files import DamagedFileError
 from synthtrial.workflow.job import Failure, Job
 
 

@@ -1,0 +1,1 @@
+"""The pairwise linear SVM and its solvers."""

@@ -1,0 +1,103 @@
+"""Excel workbooks, through calamine."""
+
+import re
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile, is_zipfile
+
+import numpy as np
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+from synthtrial.base import limits
+from synthtrial.base.errors import UserError, suggest
+from synthtrial.config.dataset_keys import DatasetConfig
+from synthtrial.datasets.labels import tidy
+from synthtrial.datasets.reading import numerals
+from synthtrial.datasets.reading.cells import Style
+from synthtrial.datasets.reading.formats.header import find_layout
+from synthtrial.datasets.reading.formats.in_memory import from_columns
+from synthtrial.datasets.reading.packing import zip_format
+from synthtrial.datasets.reading.raw_table import Table, listing
+
+_TOP_ROWS = 300
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
+
+
+def read(path: Path, config: DatasetConfig) -> Table:
+    if is_zipfile(path):
+        _check_extent(path)
+    with path.open("rb") as stream:
+        book = CalamineWorkbook.from_filelike(stream)
+    name = _sheet_name(book, config)
+    sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+    grid = np.array(sheet.to_python(skip_empty_area=False), object)
+    if not grid.size:
+        raise UserError(f'sheet "{name}" is empty. Set `sheet`.')
+    top = [[_text(cell) for cell in row] for row in grid[:_TOP_ROWS]]
+    lines = range(1, len(top) + 1)
+    layout = find_layout(top, lines, config)
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if layout.start <= first < len(grid) and column < grid.shape[1]:
+            grid[first : last + 1, column] = grid[first, column]
+    names = [""] * grid.shape[1] if layout.header is None else top[layout.header]
+    body = grid[layout.start :]
+    mark = numerals.decimal_mark(cell for cell in body[:_TOP_ROWS].flat if isinstance(cell, str))
+    body[body == ""] = None
+    table = from_columns(names, list(body.T), Style(config.decimal, config.missing, False, mark))
+    table.first_line = layout.start + 1
+    table.reading = {"format": "Excel", "sheet": name} | layout.describe(top, lines)
+    return table
+
+
+def _text(cell: Any) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else tidy(str(cell))
+
+
+def _sheet_name(book: CalamineWorkbook, config: DatasetConfig) -> str:
+    """The sheet that was asked for, or the only one with cells, or the only one with the label."""
+    names, given = book.sheet_names, config.sheet
+    if given in names:
+        return str(given)
+    if str(given).isdecimal() and 1 <= int(str(given)) <= len(names):
+        return names[int(str(given)) - 1]
+    if given is not None:
+        hint = suggest(given, names) or f" It has {listing(names)}."
+        raise UserError(f'no sheet "{given}".{hint} Set `sheet`.')
+    if len(names) == 1:
+        return names[0]
+    tops = {
+        sheet.name: top
+        for sheet in book.sheets_metadata
+        if sheet.visible == SheetVisibleEnum.Visible
+        and (top := book.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(nrows=30))
+    }
+    tables = [name for name, top in tops.items() if len(top) > 1] or names[:1]
+    label = str(config.label or "label")
+    labelled = [
+        name for name in tables if any(label in map(_text, row) for row in tops.get(name, ()))
+    ]
+    if len(tables) > 1 and (len(labelled) != 1 or label.isdecimal()):
+        raise UserError(f"has several sheets with data: {listing(tables)}. Set `sheet`.")
+    return (labelled or tables)[0]
+
+
+def _check_extent(path: Path) -> None:
+    """A sheet is held as a rectangle from A1, so one far cell can take all memory."""
+    zip_format(path)
+    with ZipFile(path) as archive:
+        for member in archive.namelist():
+            if "worksheets/" not in member or not member.endswith(".xml"):
+                continue
+            rows, letters, tail = 0, b"A", b""
+            with archive.open(member) as stream:
+                while block := stream.read(1 << 22):
+                    cells = _FILLED_CELL.findall(tail + block)
+                    tail = block[-200:]
+                    rows = max([rows, *map(int, {row for _, row in cells})])
+                    letters = max({letters, *(c for c, _ in cells)}, key=lambda c: (len(c), c))
+                    columns = sum((c - 64) * 26**at for at, c in enumerate(reversed(letters)))
+                    if rows * columns > limits.SHEET_CELLS:
+                        raise UserError(
+                            f"a sheet reaches to cell {letters.decode()}{rows}, and the limit is "
+                            f"{limits.SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
+                        )

@@ -1,0 +1,78 @@
+"""What the built-in generators share: a model for each class, fitted to numbers only."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.errors import UserError
+from synthtrial.datasets.encoding import Encoding
+from synthtrial.datasets.frames import to_coded, to_frame
+
+
+class ClassGenerator(ABC):
+    """Subclasses see categories as indicator columns; a draw takes its largest indicator."""
+
+    INDICATORS: ClassVar[bool] = True  # False for a generator that keeps whole numbers whole
+
+    @abstractmethod
+    def sample_class(self, rows: Floats, count: int, rng: np.random.Generator) -> Floats:
+        """`count` new rows like one class's `rows`."""
+
+    def remark(self, size: int) -> str | None:
+        """What the generator does differently for a class of `size` rows, if anything."""
+        return None
+
+    def fit(self, X: Any, y: Any) -> Self:
+        values, self._categories = to_coded(X)
+        labels = np.asarray(y)
+        if values.ndim != 2 or labels.shape != values.shape[:1]:
+            raise UserError(f"X has shape {values.shape} and y {labels.shape}: give a label a row.")
+        if not np.isfinite(values).all():
+            raise UserError("X has empty or infinite cells. Fill them before fitting a generator.")
+        self._columns = X.columns if isinstance(X, pd.DataFrame) else None
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        return self.fit_coded(values, codes, len(self.classes_), self._categories)
+
+    def sample(self, counts: Mapping[Any, int], rng: Any = None) -> tuple[Any, np.ndarray]:
+        """`counts[label]` rows of each class, as a DataFrame if `fit` was given one."""
+        if unknown := [label for label in counts if label not in self.classes_.tolist()]:
+            raise UserError(f"the generator was fitted on no row of class {unknown[0]!r}.")
+        sizes = [counts.get(label, 0) for label in self.classes_]
+        values = self.sample_coded(sizes, np.random.default_rng(rng))
+        labels = np.repeat(self.classes_, sizes)
+        if self._columns is None:
+            return values, labels
+        return to_frame(values, self._columns, self._categories), labels
+
+    def fit_coded(
+        self, values: Floats, labels: Ints, classes: int, categorical: Iterable[int]
+    ) -> Self:
+        everything = np.arange(len(values))
+        self._encoding = Encoding.fit(values, everything, categorical if self.INDICATORS else ())
+        expanded = self._encoding.expand(values)
+        self._rows = [expanded[labels == label] for label in range(classes)]
+        return self
+
+    def sample_coded(self, sizes: Sequence[int], rng: np.random.Generator) -> Floats:
+        """Each class's coded rows in turn."""
+        parts = [
+            self.sample_class(rows, size, rng) if size else rows[:0]
+            for rows, size in zip(self._rows, sizes, strict=True)
+        ]
+        return self._encoding.collapse(np.vstack(parts))
+
+
+def check_count(name: str, value: Any) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < 1:
+        raise UserError(f"`{name}` must be a whole number of 1 or more, not {value!r}.")
+
+
+def check_between(name: str, value: Any, low: float, high: float) -> None:
+    """None passes: it asks for a value chosen from the rows."""
+    if value is not None and not (isinstance(value, Real) and low <= float(value) <= high):
+        raise UserError(f"`{name}` must be a number from {low:g} to {high:g}, not {value!r}.")

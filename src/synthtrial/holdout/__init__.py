@@ -1,0 +1,1 @@
+"""Work on one given holdout: judging finished tables, and auditing many attempts."""

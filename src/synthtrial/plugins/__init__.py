@@ -1,0 +1,1 @@
+"""Find, build and run users' own generators and classifiers."""

@@ -1,0 +1,1 @@
+"""The figures for a paper, drawn with matplotlib."""

@@ -1,0 +1,1 @@
+"""One dataset's study: its trials, and the tables that are made from them."""

@@ -1,0 +1,126 @@
+"""What a reader should know beside a dataset's numbers."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from synthtrial.base.arrays import Ints
+from synthtrial.datasets.dataset import Dataset
+from synthtrial.datasets.row_hashes import row_kinds
+
+_IMBALANCED = 1.25  # the largest class's size over the smallest's
+_NOTE_COLUMNS = ["dataset", "kind", "text"]
+_UNEVEN_AUC = (
+    "The real arm's linear SVM mostly misses a small class, and may learn no ranking on other "
+    "data. The roc_auc intervals against it are widened for that; balanced_accuracy is sharper."
+)
+
+Source = tuple[str, str, float]  # generator, per_class, real_fraction
+
+
+@dataclass
+class GenerationSummary:
+    """What was noticed about a generator's output, summed over trials."""
+
+    count: int = 0
+    copies: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, other: Any) -> None:
+        """Add a `Generation`, or another summary."""
+        self.count += other.count
+        self.copies += other.copies
+        self.notes = list(dict.fromkeys([*self.notes, *other.notes]))
+
+
+def is_rebalanced(dataset: Dataset, per_class: str) -> bool:
+    sizes = dataset.class_sizes
+    return per_class != "real" and bool(sizes.max() >= _IMBALANCED * sizes.min())
+
+
+def generation_table(name: str, summaries: Mapping[Source, GenerationSummary]) -> pd.DataFrame:
+    columns = ["generator", "per_class", "real_fraction", "generated_rows", "copies", "copy_share"]
+    rows = [
+        (name, *source, made.count, made.copies, made.copies / max(made.count, 1))
+        for source, made in summaries.items()
+    ]
+    return pd.DataFrame(rows, columns=["dataset", *columns])
+
+
+def dataset_notes(
+    dataset: Dataset,
+    holdouts: Iterable[Ints],
+    summaries: Mapping[Source, GenerationSummary],
+    evidence: Iterable[pd.DataFrame],
+) -> pd.DataFrame:
+    """A row for each note: its dataset, its kind and its text."""
+    notes = [("left_out", f'Left out "{c}": {why}.') for c, why in dataset.left_out.items()]
+    notes += [("reading", note) for note in dataset.notes]
+    notes += _duplicate_notes(dataset, holdouts)
+    notes += _amount_notes(dataset, [per_class for _, per_class, _ in summaries])
+    if any(own["ranking_at_stake"].any() for own in evidence):
+        notes.append(("metric", _UNEVEN_AUC))
+    by_generator: dict[str, GenerationSummary] = {}
+    for (generator, _, _), made in summaries.items():
+        by_generator.setdefault(generator, GenerationSummary()).add(made)
+    for generator, made in by_generator.items():
+        notes += [("generator", f'Generator "{generator}" {note}') for note in made.notes]
+        if not made.count:
+            text = f'"{generator}" had no rows to generate, so the mixed arm is the real arm.'
+            notes.append(("generator", text))
+        if made.copies:
+            share = _percent(made.copies / made.count)
+            notes.append(("copies", f'{share} of the rows from "{generator}" copy a training row.'))
+    rows = [(dataset.name, *note) for note in notes]
+    return pd.DataFrame(rows, columns=_NOTE_COLUMNS, dtype="str")
+
+
+def repeated_datasets(data_hashes: Mapping[str, str]) -> pd.DataFrame:
+    """A note for each dataset that has the rows of an earlier one, and is no further evidence."""
+    first = {own: name for name, own in reversed(list(data_hashes.items()))}
+    rows = [
+        (name, "repeat", f'It has the rows of "{first[own]}", so across datasets they count once.')
+        for name, own in data_hashes.items()
+        if first[own] != name
+    ]
+    return pd.DataFrame(rows, columns=_NOTE_COLUMNS, dtype="str")
+
+
+def _duplicate_notes(dataset: Dataset, holdouts: Iterable[Ints]) -> list[tuple[str, str]]:
+    _, kinds, sizes = np.unique(row_kinds(dataset.values), return_inverse=True, return_counts=True)
+    if sizes.max() == 1:
+        return []
+    duplicates = held = trials = 0
+    for holdout in holdouts:
+        in_training = sizes - np.bincount(kinds[holdout], minlength=len(sizes))
+        duplicates += int(np.count_nonzero(in_training[kinds[holdout]]))
+        held, trials = held + len(holdout), trials + 1
+    text = (
+        f"{_percent(duplicates / held)} of holdout rows ({duplicates:,} of {held:,} over "
+        f"{trials:,} trials) duplicate a training row's features."
+    )
+    return [("duplicates", text)] if duplicates else []
+
+
+def _amount_notes(dataset: Dataset, amounts: Sequence[str]) -> list[tuple[str, str]]:
+    notes, sizes = [], dataset.class_sizes
+    if any(is_rebalanced(dataset, amount) for amount in amounts):
+        text = (
+            f"Classes have {sizes.min():,} to {sizes.max():,} rows, so generating also rebalances "
+            "them. That alone can move accuracy: compare balanced accuracy too."
+        )
+        notes.append(("rebalanced", text))
+    if "balance" in amounts:
+        text = (
+            "Under per_class: balance the largest class gets no rows, so the generated arm and its "
+            "comparisons are left out."
+        )
+        notes.append(("balance", text))
+    return notes
+
+
+def _percent(share: float) -> str:
+    return f"{share:.1%}" if share >= 0.001 else "Under 0.1%"

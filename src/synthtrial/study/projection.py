@@ -1,0 +1,105 @@
+"""Real and generated rows of one trial, seen in two dimensions.
+
+The view is the first two principal components of standardized training rows, found from their
+Gram matrix. It works on a sample of each class and of the columns, so its cost does not grow with
+the dataset, and only the sampled Gaussian draws are expanded.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.seeding import stream
+from synthtrial.datasets.dataset import Dataset
+from synthtrial.datasets.splits import Split
+from synthtrial.datasets.training_rows import TrainingRows
+from synthtrial.generators.gaussian import ClassDraws
+from synthtrial.generators.generated import GaussianDraws, Generated
+
+ROWS = 300  # of each origin, shared equally among the classes
+COLUMNS = 1_000
+
+
+def project(
+    dataset: Dataset, split: Split, real_fraction: float, generated: Generated, seed: int
+) -> pd.DataFrame:
+    """A row for each point: its origin, class and place, and each axis's share of the variance.
+
+    The real points and the axes do not depend on `generated`, so generators can be compared.
+    """
+    rng = stream(seed, dataset.name, split.trial, "projection")
+    columns = _sample(np.arange(len(dataset.columns)), COLUMNS, rng)
+    positions = split.training_rows(dataset.labels, real_fraction)
+    training = TrainingRows(_narrowed(dataset, columns), positions)
+    quota = max(ROWS // len(dataset.classes), 1)
+    shown = positions[_sample_classes(training.labels, quota, rng)]
+    real = training.encoded(shown)
+    if isinstance(generated, GaussianDraws):
+        made, labels = _first_draws(generated, training, columns, quota)
+    else:
+        chosen = _sample_classes(generated.labels, quota, rng)
+        made = training.encoding.expand(generated.values[np.ix_(chosen, columns)])
+        labels = generated.labels[chosen]
+    points, shares = _components(real, np.vstack([real, made]))
+    return pd.DataFrame(
+        {
+            "origin": ["real"] * len(real) + ["generated"] * len(made),
+            "class": [dataset.classes[label] for label in (*dataset.labels[shown], *labels)],
+            "x": points[:, 0],
+            "y": points[:, 1],
+            "share_x": shares[0],
+            "share_y": shares[1],
+            "columns_used": len(columns),
+        }
+    )
+
+
+def _narrowed(dataset: Dataset, columns: Ints) -> Dataset:
+    if len(columns) == len(dataset.columns):
+        return dataset
+    kept, categories = columns.tolist(), dataset.categories
+    return replace(
+        dataset,
+        values=dataset.values.take(columns, axis=1),
+        columns=tuple(dataset.columns[old] for old in kept),
+        categories={new: categories[old] for new, old in enumerate(kept) if old in categories},
+    )
+
+
+def _sample(items: Ints, most: int, rng: np.random.Generator) -> Ints:
+    return items if len(items) <= most else np.sort(rng.choice(items, most, replace=False))
+
+
+def _sample_classes(labels: Ints, quota: int, rng: np.random.Generator) -> Ints:
+    classes = range(labels.max(initial=0) + 1)
+    return np.concatenate([_sample(np.flatnonzero(labels == c), quota, rng) for c in classes])
+
+
+def _first_draws(
+    generated: GaussianDraws, training: TrainingRows, columns: Ints, quota: int
+) -> tuple[Floats, Ints]:
+    """Draws are independent, so the first are a fair sample. Each column expands by itself."""
+    few = [
+        ClassDraws(c.coefficients[:quota], None if c.model is None else c.model[:, columns])
+        for c in generated.classes
+    ]
+    rows = GaussianDraws(few).in_full(training)
+    return rows.values, rows.labels
+
+
+def _components(fitted: Floats, rows: Floats) -> tuple[Floats, Floats]:
+    """`rows` on the first two components of `fitted`. A component that it lacks is all zero."""
+    mean = fitted.mean(axis=0)
+    spread = np.where(np.ptp(fitted, axis=0) > 0, fitted.std(axis=0), np.inf)
+    standard = (fitted - mean) / spread
+    values, vectors = np.linalg.eigh(standard @ standard.T)
+    axes, shares = np.zeros((2, fitted.shape[1])), np.zeros(2)
+    for place, (value, vector) in enumerate(zip(values[:-3:-1], vectors.T[:-3:-1], strict=True)):
+        if value > 1e-9 * values[-1]:
+            axis = vector @ standard / np.sqrt(value)
+            # An eigenvector's sign is arbitrary. Rounding keeps ties from depending on the BLAS.
+            axes[place] = axis * np.sign(axis[np.abs(axis).round(9).argmax()])
+            shares[place] = value / values.sum()
+    return (rows - mean) / spread @ axes.T, shares
