@@ -21,11 +21,12 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
 test: lint
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+	env -u PYTHONDONTWRITEBYTECODE $(BIN)/pytest -q -n auto --maxprocesses 4
 
 test-full: $(READY)
 	$(BIN)/pytest -q -m full

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from oracles import libsvm_losses
 
-from benchmarks.oracle import libsvm_losses
 from synthtrial import OneVsOneSVM
 
 

@@ -1,6 +1,6 @@
 """The speed of the audit, and of the reuse experiment against a plain loop of SVC, on one core.
 
-python benchmarks/reuse_speed.py
+python -m benchmarks.reuse_speed
 """
 
 import time
@@ -8,13 +8,12 @@ from collections.abc import Callable
 from statistics import median
 
 import numpy as np
-from sklearn.svm import SVC
+from oracles import agreement, svc_loop
 from threadpoolctl import threadpool_limits
 
 from synthtrial import audit
 from synthtrial.config.reuse_keys import ReuseConfig
-from synthtrial.reuse.experiment import draw_run, run
-from synthtrial.reuse.subset_svm import fit_subsets
+from synthtrial.reuse.experiment import run
 
 AUDITS = [(80, 300, 2), (80, 300, 10), (10_000, 1_000, 2), (10_000, 1_000, 10)]
 
@@ -34,24 +33,6 @@ def audit_seconds(rows: int, attempts: int, classes: int) -> float:
     labels = rng.integers(classes, size=rows)
     predictions = rng.integers(classes, size=(rows, attempts))
     return warm_seconds(lambda: audit(labels, predictions))
-
-
-def svc_loop(config: ReuseConfig, repeat: int = 0) -> np.ndarray:
-    training, holdout, subsets = draw_run(config, 0, repeat)
-    model = SVC(C=config.cost, gamma=1 / config.features)
-    return np.array(
-        [
-            model.fit(training.rows[kept], training.positive[kept]).predict(holdout.rows)
-            for kept in subsets
-        ]
-    )
-
-
-def agreement(config: ReuseConfig, repeat: int) -> float:
-    """The share of one run's predictions that equal SVC's."""
-    training, holdout, subsets = draw_run(config, 0, repeat)
-    models = fit_subsets(training.rows, training.positive, subsets, config.cost)
-    return float(np.mean(models.predict(holdout.rows) == svc_loop(config, repeat)))
 
 
 def main() -> None:

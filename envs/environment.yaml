@@ -7,15 +7,14 @@ channels:
   - nodefaults
 dependencies:
   - python >=3.11,<3.14
-  - imbalanced-learn >=0.14
+  - imbalanced-learn >=0.14.1
   - matplotlib-base >=3.11
   - numba >=0.62
   - numpy >=2.2
-  - pandas >=3.0
+  - pandas >=2.2.3
   - pyarrow >=21
   - scikit-learn >=1.7
   - scipy >=1.15
-  - statsmodels >=0.14.5
   - pip
   - pip:
       - --editable ..

@@ -1,13 +1,9 @@
 """Join the datasets' tables, adjust within each family, and decide."""
 
-import pandas as pd
-
 from synthtrial.base.files import read_json, write_json, write_text
-from synthtrial.inference.across import across_datasets
-from synthtrial.inference.adjust import adjust
 from synthtrial.report.text.terminal import summary
 from synthtrial.results.table_files import read_table, write_csv, write_table
-from synthtrial.study.notes import repeated_datasets
+from synthtrial.study.analysis import adjusted_tables
 from synthtrial.workflow.job import Job
 
 
@@ -19,13 +15,12 @@ def main(job: Job) -> None:
         "file_hashes": {name: d["config"]["file_sha256"] for name, d in loaded.items()},
     }
     tables = {name: read_table(*paths) for name, paths in job.input.items()}
-    comparisons = adjust(tables.pop("tests"), alpha=alpha, correction=correction, margin=margin)
-    repeats = repeated_datasets(provenance["data_hashes"])
-    tables["notes"] = pd.concat([tables["notes"], repeats], ignore_index=True)
-    distinct = comparisons[~comparisons["dataset"].isin(repeats["dataset"])]
-    across = across_datasets(distinct, alpha=alpha)
-    for name, table in (tables | {"comparisons": comparisons, "across": across}).items():
-        write_table(job.output[name], table, provenance)
-    write_csv(job.output["csv"], comparisons)
+    tables |= adjusted_tables(tables, provenance["data_hashes"], alpha, margin, correction)
+    for name in tables.keys() - {"tests"}:
+        write_table(job.output[name], tables[name], provenance)
+    write_csv(job.output["csv"], tables["comparisons"])
     write_json(job.output["provenance"], provenance)
-    write_text(job.output["summary"], summary(comparisons, tables["notes"], alpha, margin, across))
+    write_text(
+        job.output["summary"],
+        summary(tables["comparisons"], tables["notes"], alpha, margin, tables["across"]),
+    )

@@ -18,10 +18,10 @@ from synthtrial.workflow.job import Job
 def main(job: Job) -> None:
     dataset, config, advice = read_dataset(job.input["dataset"]), job.config, job.advice
     generator = GeneratorConfig(**config["generator"], timeout=advice["timeout"])
-    per_class, gaussian = config["per_class"], generator.target == "gaussian"
-    check_memory(dataset, per_class, in_span=gaussian and advice["svm_only"])
+    per_class, compact = config["per_class"], generator.has("compact")
+    check_memory(dataset, per_class, in_span=advice["stays_compact"])
     share = config["real_fraction"] * (1 - advice["holdout"])
-    needed = advice["kept_trials"] * generated_bytes(dataset, per_class, gaussian, share)
+    needed = advice["kept_trials"] * generated_bytes(dataset, per_class, compact, share)
     check_disk(Path(job.output["generated"]).parent, needed)
     summary = GenerationSummary()
 

@@ -1,7 +1,7 @@
 """Draw the reuse experiment's false-alarm rates."""
 
 from synthtrial.base.files import atomic
-from synthtrial.report.text.reuse_summary import reuse_figure
+from synthtrial.report.figures.false_alarms import reuse_figure
 from synthtrial.results.table_files import read_table
 from synthtrial.workflow.job import Job
 

@@ -10,8 +10,8 @@ from benchmarks.calibration.simulate import HALF_TRIALS, Record
 from synthtrial.base.arrays import Floats
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.inference.advice import trials_needed
-from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.multiplicity import adjusted
+from synthtrial.inference.scoring import SCORERS
 from synthtrial.inference.student import Estimate
 
 ALPHA = 0.05
@@ -22,7 +22,7 @@ Row = dict[str, Any]
 
 def coverage(by_trials: Mapping[int, Studies]) -> Iterator[Row]:
     """A row for each metric, number of trials, method and comparison."""
-    for metric in METRICS:
+    for metric in SCORERS:
         truth = _truth(by_trials, metric)
         for trials, study in by_trials.items():
             methods = estimates(study, metric)

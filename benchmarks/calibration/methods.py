@@ -9,8 +9,8 @@ from benchmarks.calibration.simulate import Record
 from synthtrial.base.arrays import Floats
 from synthtrial.config.arms import ARMS, COMPARISONS
 from synthtrial.inference.evidence import RowLedger
-from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.population import Components, components, ranking_at_stake
+from synthtrial.inference.scoring import SCORERS
 from synthtrial.inference.student import Estimate, corrected_t, paired_differences
 
 PAIRS = [(ARMS.index(first), ARMS.index(second)) for first, second in COMPARISONS.values()]
@@ -44,7 +44,7 @@ def studies(
         share = held[:, :trials].mean(axis=1, keepdims=True)
         result[trials] = Studies(
             trials,
-            dict(zip(METRICS, by_metric[..., :trials], strict=True)),
+            dict(zip(SCORERS, by_metric[..., :trials], strict=True)),
             share / (1 - share),
             {name: np.array([summary[name] for summary in own]) for name in own[0]},
         )
@@ -108,5 +108,5 @@ def _at_stake(record: Record, trials: int, rows: int) -> float:
     right = record["predicted"][ARMS.index("real"), :rows] == truth
     held = np.bincount(truth)
     recalls = np.bincount(truth, right)[held > 0] / held[held > 0]
-    aucs = record["scores"][:trials, list(METRICS).index("roc_auc")].mean(axis=0)
+    aucs = record["scores"][:trials, list(SCORERS).index("roc_auc")].mean(axis=0)
     return ranking_at_stake(aucs.max(), recalls, sizes)

@@ -16,8 +16,8 @@ from synthtrial.config.arms import ARMS
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.splits import partition
-from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.predictions import Predictions
+from synthtrial.inference.scoring import SCORERS
 from synthtrial.study.trial import Trial
 
 HALVINGS = 10
@@ -115,8 +115,8 @@ def _classifier(name: str) -> Any:
 def _scores(dataset: Dataset, arms: list[Predictions]) -> Floats:
     """Metrics x arms, with NaN where the product refuses to score."""
     truth = dataset.labels[arms[0].rows]
-    scores = np.full((len(METRICS), len(arms)), np.nan)
-    for row, metric in zip(scores, METRICS.values(), strict=True):
+    scores = np.full((len(SCORERS), len(arms)), np.nan)
+    for row, metric in zip(scores, SCORERS.values(), strict=True):
         with suppress(UserError):
             row[:] = [metric(truth, arm) for arm in arms]
     return scores

@@ -26,7 +26,7 @@ from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.config.loading import read_yaml
 from synthtrial.datasets.load import load_dataset
-from synthtrial.inference.metrics import METRICS
+from synthtrial.inference.scoring import METRICS
 
 SIZES = {"small": Shape(300, 10, 3, 3), "large": Shape(20_000, 50, 3, 4)}
 

@@ -3,26 +3,33 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from synthtrial.config.catalog.generators import GENERATORS
+
 if TYPE_CHECKING:
-    from synthtrial.api.compare import compare
-    from synthtrial.base.errors import UserError
-    from synthtrial.classifiers.svm.estimator import OneVsOneSVM
-    from synthtrial.generators.gaussian import GaussianGenerator
-    from synthtrial.holdout.auditing import audit
-    from synthtrial.inference.sign_flip import sign_flip_test
+    from synthtrial.api.compare import Study as Study
+    from synthtrial.api.compare import compare as compare
+    from synthtrial.api.judge_tables import judge as judge
+    from synthtrial.base.errors import UserError as UserError
+    from synthtrial.classifiers.svm.estimator import OneVsOneSVM as OneVsOneSVM
+    from synthtrial.holdout.auditing import audit as audit
+    from synthtrial.inference.sign_flip import sign_flip_test as sign_flip_test
 
 __version__ = "0.1.0"
-__all__ = ["GaussianGenerator", "OneVsOneSVM", "UserError", "audit", "compare", "sign_flip_test"]
 
 # Names load on first use: the command and the Snakefile import this package on every start.
 _MODULES = {
-    "GaussianGenerator": "generators.gaussian",
     "OneVsOneSVM": "classifiers.svm.estimator",
+    "Study": "api.compare",
     "UserError": "base.errors",
     "audit": "holdout.auditing",
     "compare": "api.compare",
+    "judge": "api.judge_tables",
     "sign_flip_test": "inference.sign_flip",
+    **{
+        kind.class_name: f"generators.{kind.code.partition(':')[0]}" for kind in GENERATORS.values()
+    },
 }
+__all__ = list(_MODULES)
 
 
 def __getattr__(name: str) -> Any:

@@ -2,9 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from projects import blobs
+from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier as KNN
 
+import synthtrial
 from synthtrial import UserError, compare
+from synthtrial.config.catalog.generators import GENERATORS
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.dataset import Dataset
@@ -174,3 +177,32 @@ def test_wide_rows_that_differ_in_any_one_column_are_told_apart():
 def test_a_study_too_large_for_memory_is_refused():
     with pytest.raises(UserError, match="Lower `per_class`"):
         study(blobs(6000, 600, 300), per_class=1_000_000, real_fraction=1)
+
+
+@pytest.mark.parametrize("kind", GENERATORS.values(), ids=list(GENERATORS))
+def test_a_generators_name_class_and_instance_give_the_same_tables(kind):
+    exported = getattr(synthtrial, kind.class_name)
+    forms = [kind.name, exported, clone(exported()), f"synthtrial:{kind.class_name}"]
+    first, *others = (
+        study(blobs(), trials=2, generators=[{"name": "g", "use": form}]) for form in forms
+    )
+    for other in others:
+        pd.testing.assert_frame_equal(other.comparisons, first.comparisons, check_exact=True)
+
+
+def test_the_svms_name_class_and_instance_give_the_same_tables():
+    table = blobs(400, gap=0.3).query("label == 'class 0' or index % 8 == 0").reset_index(drop=True)
+    forms = ["svm", synthtrial.OneVsOneSVM, synthtrial.OneVsOneSVM(), "synthtrial:OneVsOneSVM"]
+    first, *others = (
+        study(table, trials=3, metric="roc_auc", classifiers=[{"name": "c", "use": form}])
+        for form in forms
+    )
+    for other in others:
+        pd.testing.assert_frame_equal(other.comparisons, first.comparisons, check_exact=True)
+
+
+def test_a_generator_takes_parameters_as_in_scikit_learn():
+    generator = synthtrial.KdeGenerator(bandwidth=-1)
+    assert clone(generator.set_params(bandwidth=0.5)).get_params() == {"bandwidth": 0.5}
+    with pytest.raises(UserError, match='Did you mean "bandwidth"'):
+        generator.set_params(bandwith=1)

@@ -93,7 +93,7 @@ def test_units_do_not_matter_to_distance_based_built_ins(name):
     np.testing.assert_array_equal(plain, scaled)
 
 
-@pytest.mark.parametrize("name", ClassifierConfig.BUILT_IN[1:])
+@pytest.mark.parametrize("name", list(ClassifierConfig.BUILT_IN)[1:])
 def test_built_ins_learn_from_four_rows_and_score_an_absent_class_lowest(name):
     X, y = np.array([[0.0], [1], [10], [11]]), np.array([0, 0, 2, 2])
     predicted, scores = scored(name, X, y, X, 3)

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from oracles import libsvm_losses
 from projects import blobs
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from benchmarks.oracle import libsvm_losses
 from synthtrial import OneVsOneSVM, compare
 from synthtrial.classifiers.svm import working_set
 from synthtrial.classifiers.svm.working_set import NotConvergedError

@@ -3,9 +3,9 @@ import sys
 
 import numpy as np
 import pytest
+from holdout import simulated_audits as calibration
 from scipy import stats
 
-from benchmarks import audit_calibration as calibration
 from synthtrial import UserError, audit
 from synthtrial.inference.winner import wilson_interval
 

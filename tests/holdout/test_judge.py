@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from statsmodels.stats.contingency_tables import mcnemar
 from statsmodels.stats.multitest import multipletests
 
+import synthtrial
 from synthtrial.cli.main import main
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.holdout.judging import compare_arms
@@ -162,3 +163,8 @@ def test_mistakes_are_named(judge, tables, message):
 def test_groups_that_would_invalidate_the_tests_are_refused(judge, subjects, message):
     train, holdout = TRAIN.assign(subject=np.arange(60)), HOLDOUT.assign(subject=subjects)
     assert message in judge(train, SYNTHETIC, holdout, ["--group", "subject"], ok=False)
+
+
+def test_python_gives_the_commands_judgement(judge):
+    found = synthtrial.judge(TRAIN, SYNTHETIC, HOLDOUT, label="label", classifier="knn")
+    assert found.accuracy == judge(flags=["--json", "--classifier", "knn"])["accuracy"]

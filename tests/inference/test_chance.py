@@ -2,12 +2,13 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from oracles import own_p
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from benchmarks.audit_calibration import own_p
 from synthtrial.inference.chance import _shuffled_correct, chance_tests, null_moments
-from synthtrial.inference.stepdown import holm, westfall_young
+from synthtrial.inference.multiplicity import holm
+from synthtrial.inference.stepdown import westfall_young
 from synthtrial.inference.tails import sign_test
 
 

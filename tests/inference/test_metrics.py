@@ -5,8 +5,8 @@ import pytest
 from sklearn import metrics as oracle
 
 from synthtrial import UserError
-from synthtrial.inference.metrics import METRICS, roc_auc
 from synthtrial.inference.predictions import Predictions
+from synthtrial.inference.scoring import SCORERS, roc_auc
 
 ORACLES = {
     "accuracy": oracle.accuracy_score,
@@ -30,12 +30,12 @@ def test_agrees_with_scikit_learn_when_classes_are_absent_on_either_side(metric)
         predictions = scored(rng.random((rows, classes)) + rng.random(classes))
         with warnings.catch_warnings(action="ignore"):
             expected = ORACLES[metric](truth, predictions.predicted)
-        assert METRICS[metric](truth, predictions) == pytest.approx(expected)
+        assert SCORERS[metric](truth, predictions) == pytest.approx(expected)
 
 
 def test_mcc_of_a_large_holdout_does_not_overflow():
     truth = np.arange(400_000) % 2
-    assert METRICS["mcc"](truth, scored(np.eye(2)[truth])) == 1
+    assert SCORERS["mcc"](truth, scored(np.eye(2)[truth])) == 1
 
 
 @pytest.mark.parametrize("classes", [2, 3, 5])

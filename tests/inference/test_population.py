@@ -8,10 +8,10 @@ from synthtrial.datasets.splits import partition
 from synthtrial.inference.adjust import adjust
 from synthtrial.inference.comparing import null_distributions, run_tests
 from synthtrial.inference.evidence import RowLedger
-from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.multiplicity import adjusted, next_level
 from synthtrial.inference.population import method_description
 from synthtrial.inference.predictions import Predictions
+from synthtrial.inference.scoring import SCORERS
 from synthtrial.study.tally import Tally
 
 BH_P = [1e-4, 4e-4, 0.0019, 0.0095, 0.0201, 0.0278, 0.0298, 0.0344, 0.0459, 0.324, 0.4262]
@@ -93,7 +93,7 @@ def test_row_covariance_recovers_the_sampling_variance_of_fixed_models():
     assert tables["evidence"].row_covariance[0] == pytest.approx(wrong.var() / 500, rel=0.05)
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize("metric", SCORERS)
 def test_identical_arms_on_few_rows_prove_nothing(metric):
     row = decided(identical, even(150), metric=metric)
     assert (row.p_exact, row.p_population, row.p_corrected_t) == (1, 1, 1)

@@ -9,8 +9,8 @@ from report.reading import LABELS, ORDER, assert_numbers
 
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.config.design import StudyConfig
-from synthtrial.inference.metrics import METRICS
 from synthtrial.inference.population import method_description
+from synthtrial.inference.scoring import METRICS
 from synthtrial.report.text.latex import latex_table
 from synthtrial.report.text.methods import methods_paragraph
 from synthtrial.report.text.references import cited_in

@@ -3,13 +3,14 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from oracles import agreement
 from pydantic import ValidationError
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from benchmarks.reuse_speed import agreement
 from synthtrial.config.reuse_keys import ReuseConfig
-from synthtrial.report.text.reuse_summary import reuse_figure, reuse_summary
+from synthtrial.report.figures.false_alarms import reuse_figure
+from synthtrial.report.text.reuse_summary import reuse_summary
 from synthtrial.reuse.experiment import run, run_repeats, upper_normal_tail, z_tests
 from synthtrial.reuse.rates import false_alarm_rates
 

@@ -1,7 +1,7 @@
 """`compare`: one dataset's study in this process, by the same steps as the workflow."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import product
 from typing import Any
 
@@ -9,19 +9,23 @@ import pandas as pd
 
 from synthtrial.base.blas import one_thread
 from synthtrial.base.errors import UserError
+from synthtrial.config.arms import Setting
 from synthtrial.config.components import Component
-from synthtrial.config.design import Design, Setting
+from synthtrial.config.design import Design
 from synthtrial.config.loading import validate
 from synthtrial.config.naming import name_from
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.load import dataset_from_memory
 from synthtrial.datasets.splits import Split, partition
-from synthtrial.inference.adjust import adjust
 from synthtrial.inference.predictions import Predictions
 from synthtrial.report.text.terminal import summary
-from synthtrial.study.analysis import setting_tables, setting_tests, stack
+from synthtrial.study.analysis import (
+    adjusted_tables,
+    score_tables,
+    tested_tables,
+)
 from synthtrial.study.capacity import check_memory
-from synthtrial.study.notes import GenerationSummary, Source, dataset_notes, generation_table
+from synthtrial.study.notes import GenerationSummary, Source
 from synthtrial.study.tally import Tally
 from synthtrial.study.trial import Trial
 
@@ -67,39 +71,23 @@ def compare(X: Any, y: Any, *, name: str = "data", groups: Any = None, **keys: A
     objects = {key: _set_objects_aside(keys, key) for key in ("generators", "classifiers")}
     design = validate(Design, keys, "compare")
     dataset = dataset_from_memory(name, X, y, groups, **dataset_keys)
-    for per_class in design.per_class:
-        check_memory(dataset, str(per_class))
+    for generator, per_class in product(design.generators, design.per_class):
+        check_memory(dataset, str(per_class), design.stays_compact(generator))
     generators = {entry.name: entry for entry in design.generators} | objects["generators"]
     classifiers = {entry.name: entry for entry in design.classifiers} | objects["classifiers"]
     tallies = {setting: Tally(dataset, design.metric) for setting in design.settings()}
     summaries = {setting[:3]: GenerationSummary() for setting in tallies}
-    ranked_by_svm = design.ranked_by_svm()
     with one_thread():
         for split in _splits(dataset, design):
             for setting, arms in _run(dataset, split, design, generators, classifiers, summaries):
                 tallies[setting].add(arms)
-        tables = {
-            s: setting_tables(dataset, s, tally, s.classifier in ranked_by_svm)
-            for s, tally in tallies.items()
-        }
-        tests = {
-            s: setting_tests(own, design.metric, design.alpha, design.margin)
-            for s, own in tables.items()
-        }
-    adjustment = design.model_dump(include={"alpha", "correction", "margin"})
-    holdouts = (split.holdout for split in _splits(dataset, design))
-    return Study(
-        config=design,
-        comparisons=adjust(stack(name, tests), **adjustment),
-        generation=generation_table(name, summaries),
-        notes=dataset_notes(
-            dataset, holdouts, summaries, (own["evidence"] for own in tables.values())
-        ),
-        **{
-            table: stack(name, {setting: own[table] for setting, own in tables.items()})
-            for table in ("trials", "differences", "recalls")
-        },
-    )
+        holdouts = (split.holdout for split in _splits(dataset, design))
+        tables = score_tables(dataset, tallies.items(), summaries, holdouts, design.ranked_by_svm())
+        tables |= tested_tables(
+            name, tables, list(tallies), design.metric, design.alpha, design.margin
+        )
+    tables |= adjusted_tables(tables, {}, design.alpha, design.margin, design.correction)
+    return Study(design, **{field.name: tables[field.name] for field in fields(Study)[1:]})
 
 
 def _splits(dataset: Dataset, design: Design) -> Iterator[Split]:
@@ -146,6 +134,13 @@ def _set_objects_aside(keys: dict[str, Any], key: str) -> dict[str, Any]:
         name = name_from(getattr(given, "__name__", type(given).__name__))
         taken = {str(other).casefold() for other in (*objects, *entries) if isinstance(other, str)}
         name = options.get("name", f"{name}-{place + 1}" if name.casefold() in taken else name)
-        objects[name], entries[place] = given, {"name": name, "use": f"object:{name}"}
+        objects[name], entries[place] = given, {"name": name, "use": _use(given, name)}
     keys[key] = entries
     return objects
+
+
+def _use(given: Any, name: str) -> str:
+    """A built-in's class or instance has the traits of its record."""
+    owner = given if isinstance(given, type) else type(given)
+    ours = owner.__module__.startswith("synthtrial.")
+    return f"synthtrial:{owner.__name__}" if ours else f"object:{name}"

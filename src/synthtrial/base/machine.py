@@ -1,14 +1,25 @@
-"""How much memory a run can have."""
+"""How much memory, and how many CPUs, a run can have."""
 
+import math
+import os
 from pathlib import Path
-
-_CGROUP_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def memory_bytes() -> int:
     """The machine's memory, or its container's limit if that is lower."""
     import psutil  # here, because loading a small file never asks
 
-    limit = _CGROUP_LIMIT.read_text().strip() if _CGROUP_LIMIT.exists() else "max"
-    total = psutil.virtual_memory().total
-    return min(total, int(limit)) if limit.isdecimal() else total
+    return min([psutil.virtual_memory().total, *_container_limit("memory.max")])
+
+
+def cpu_count() -> int:
+    """The CPUs that this process may run on, or its container's share if that is lower."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    quota = _container_limit("cpu.max")  # microseconds of work, in a period of so many
+    return min(cpus, math.ceil(quota[0] / quota[1])) if quota else cpus
+
+
+def _container_limit(name: str) -> list[int]:
+    path = Path("/sys/fs/cgroup", name)
+    words = path.read_text().split() if path.exists() else []
+    return list(map(int, words)) if all(map(str.isdecimal, words)) else []

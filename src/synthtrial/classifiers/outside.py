@@ -9,8 +9,8 @@ import numpy as np
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.blas import one_thread
 from synthtrial.base.errors import UserError
+from synthtrial.base.wording import listing
 from synthtrial.datasets.labels import label_text
-from synthtrial.datasets.reading.raw_table import listing
 from synthtrial.plugins.user_code import explained, globally_seeded
 
 _LARGEST = float(np.finfo(np.float32).max)  # scores are stored as float32

@@ -9,21 +9,16 @@ import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.classifiers.outside import fit_and_score
-from synthtrial.classifiers.svm.blocks import Block
 from synthtrial.classifiers.svm.pairwise import (
     PairwiseModel,
     PairwiseSVM,
-    blocks_by_class,
-    fit_blocks,
 )
-from synthtrial.classifiers.svm.span import Combinations, fit_span
+from synthtrial.classifiers.svm.parts import svm_parts
 from synthtrial.datasets.training_rows import TrainingRows
-from synthtrial.generators.gaussian import ClassDraws, factor_scale
-from synthtrial.generators.generated import GaussianDraws, Generated
+from synthtrial.generators.generated import Generated
 
 _REAL, _GENERATED = 0, 1
 _SOURCES = {"mixed": (_REAL, _GENERATED), "generated": (_GENERATED,), "real": (_REAL,)}
-_WIDE = 4  # columns per training row of a pair, above which solving in the span pays
 
 
 def train_arms(
@@ -37,7 +32,7 @@ def train_arms(
     classes = training.dataset.classes
     classifier = new_classifier()
     if isinstance(classifier, PairwiseSVM):
-        for model in _svm_models(classifier, arms, *_svm_parts(training, generated)):
+        for model in _svm_models(classifier, arms, *svm_parts(training, generated)):
             losses = model.losses(holdout)
             yield losses.argmin(axis=1), _scores(losses)
         return
@@ -73,44 +68,3 @@ def _svm_models(
 def _scores(losses: Floats) -> Floats:
     """How far each class's loss lies below the row's mean loss, which ranks rows for a class."""
     return losses.mean(axis=1, keepdims=True) - losses
-
-
-def _svm_parts(training: TrainingRows, generated: Generated | None) -> tuple[Any, Any]:
-    """Each class's real parts and generated parts, and the routine that fits a pair of them."""
-    labels = range(len(training.class_sizes))
-    if isinstance(generated, GaussianDraws) and _is_wide(training, generated):
-        both = [_combinations(training.of_class(c), generated.classes[c]) for c in labels]
-        return list(zip(*both, strict=True)), fit_span
-    real = [[Block.of_rows(training.of_class(label))] for label in labels]
-    if generated is None:
-        return [real], fit_blocks
-    if isinstance(generated, GaussianDraws):
-        return [real, [_drawn_blocks(real[c][0], generated.classes[c]) for c in labels]], fit_blocks
-    expanded = training.encoding.expand(generated.values)
-    return [real, blocks_by_class(expanded, generated.labels, len(labels))], fit_blocks
-
-
-def _is_wide(training: TrainingRows, draws: GaussianDraws) -> bool:
-    rank = np.sort(training.class_sizes)[-2:].sum()
-    drawn = max(len(own.coefficients) for own in draws.classes)
-    return bool(_WIDE * rank <= len(training.dataset.columns) and rank <= drawn)
-
-
-def _combinations(rows: Floats, draws: ClassDraws) -> tuple[list[Combinations], list[Combinations]]:
-    real = Combinations.of_rows(rows)
-    if not len(draws.coefficients):
-        return [real], []
-    return [real], [Combinations.of(real.mean, real.factor, draws.coefficients)]
-
-
-def _drawn_blocks(real: Block, draws: ClassDraws) -> list[Block]:
-    """Expand draws in float32, straight into the form that the solvers read."""
-    if not len(draws.coefficients):
-        return []
-    if draws.model is None:
-        origin, factor = real.origin, real.deviations
-        unit = real.unit * factor_scale(len(factor))
-    else:
-        origin, unit = draws.model[0], real.unit
-        factor = (draws.model[1:, real.varying] / unit).astype(np.float32)
-    return [Block(origin, real.varying, unit, draws.coefficients @ factor)]

@@ -33,7 +33,7 @@ def starter(datasets: dict[str, Any]) -> str:
     import yaml
 
     from synthtrial.config.dataset_keys import DatasetConfig
-    from synthtrial.config.design import Design
+    from synthtrial.config.design import Design, default_text
 
     def comment(text: str | None, indent: str = "# ") -> str:
         return fill(" ".join(str(text).split()), 100, initial_indent="# ", subsequent_indent=indent)
@@ -48,8 +48,5 @@ def starter(datasets: dict[str, Any]) -> str:
     ]
     lines += [yaml.safe_dump({"datasets": datasets}, sort_keys=False, allow_unicode=True)]
     for key, field in Design.model_fields.items():
-        default = field.default
-        if isinstance(default, tuple):
-            default = f"[{', '.join(str(getattr(item, 'name', item)) for item in default)}]"
-        lines += [comment(field.description), f"{key}: {default}", ""]
+        lines += [comment(field.description), f"{key}: {default_text(key)}", ""]
     return "\n".join(lines)

@@ -5,6 +5,8 @@ import json
 from dataclasses import asdict
 
 from synthtrial.cli.dataset_options import add_dataset_options, dataset_keys
+from synthtrial.cli.design_flags import add_design_flags, checked_design
+from synthtrial.config.design import default_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,32 +16,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--classifier",
         metavar="NAME",
-        default="svm",
-        help="a built-in, package.module:Name or file.py:Name (default: svm)",
+        help=f"a built-in, module:Name or file.py:Name. Default: {default_text('classifiers')}.",
     )
-    parser.add_argument("--alpha", type=float, default=0.05, help="the level (default: 0.05)")
-    parser.add_argument(
-        "--margin", type=float, default=0.01, help="a gap too small to matter (default: 0.01)"
-    )
-    parser.add_argument("--seed", type=int, default=0, help="for the classifier (default: 0)")
+    add_design_flags(parser, ["alpha", "margin", "seed"])
     parser.add_argument("--json", action="store_true", help="print JSON")
     add_dataset_options(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    from synthtrial.config.design import Design
-    from synthtrial.config.loading import validate
     from synthtrial.datasets.load import checked_config, load_together
     from synthtrial.holdout.judging import TABLES, judge
     from synthtrial.report.text.judgement import judgement_summary
 
-    levels = {"seed": args.seed, "alpha": args.alpha, "margin": args.margin}
-    (classifier,) = validate(Design, levels | {"classifiers": args.classifier}, "judge").classifiers
+    design = checked_design(args, **({"classifiers": args.classifier} if args.classifier else {}))
+    (classifier,), levels = (
+        design.classifiers,
+        design.model_dump(include={"seed", "alpha", "margin"}),
+    )
     keys = dataset_keys(args)
     configs = {table: checked_config(source=getattr(args, table), **keys) for table in TABLES}
     result = judge(*load_together(configs), classifier, **levels)
     if args.json:
         print(json.dumps({"classifier": classifier.name} | levels | asdict(result), indent=2))
     else:
-        print(judgement_summary(result, classifier.name, args.alpha, args.margin))
+        print(judgement_summary(result, classifier.name, design.alpha, design.margin))
     return 0

@@ -9,24 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from synthtrial.base.errors import UserError
-from synthtrial.cli.dataset_options import add_dataset_options, comma_list, dataset_keys
+from synthtrial.cli.dataset_options import add_dataset_options, dataset_keys
+from synthtrial.cli.design_flags import add_design_flags, design_keys
 
-_DESIGN_KEYS = {
-    "trials": "how many splits (default 15)",
-    "seed": "the root seed (default 0)",
-    "holdout": "the share of rows to hold out (default 0.2)",
-    "metric": "the score to compare (default accuracy)",
-    "alpha": "the level of every test (default 0.05)",
-    "correction": "the adjustment within a family (default fdr_bh)",
-    "margin": "the largest difference that does not matter (default 0.01)",
-}
-_DESIGN_LISTS = {
-    "per_class": "rows to generate for each class (default 1000)",
-    "real_fraction": "the share of training rows to use (default 1)",
-    "arms": "of mixed, generated and real (default: all)",
-    "generators": "default: gaussian",
-    "classifiers": "default: svm",
-}
 _CONFIG_SUFFIXES = (".yaml", ".yml", ".json")
 
 
@@ -39,12 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "files", nargs="+", metavar="FILE", help="data files or sources, or one YAML config"
     )
     study = parser.add_argument_group("study", "These override a config. Separate lists by commas.")
-    for key, summary in _DESIGN_KEYS.items():
-        study.add_argument(f"--{key}", metavar="VALUE", help=summary)
-    for key, summary in _DESIGN_LISTS.items():
-        study.add_argument(
-            f"--{key.replace('_', '-')}", metavar="LIST", type=comma_list, help=summary
-        )
+    add_design_flags(study)
     study.add_argument("--cores", "-c", metavar="N", help="how many to use (default: all)")
     study.add_argument("--directory", "-d", type=Path, help="write results/ here instead")
     add_dataset_options(parser)
@@ -108,11 +88,7 @@ def _config(files: Sequence[str], args: argparse.Namespace) -> dict[str, Any]:
     if configs and keys:
         raise UserError(f"with a config, set `{next(iter(keys))}` under its dataset there.")
     given = read_yaml(configs[0]) if configs else {"datasets": named_sources(files, keys)}
-    given |= {
-        key: getattr(args, key)
-        for key in _DESIGN_KEYS | _DESIGN_LISTS
-        if getattr(args, key) is not None
-    }
+    given |= design_keys(args)
     config = study_config(given, configs, absolute=bool(args.directory))
     return config.model_dump(exclude_unset=True)
 

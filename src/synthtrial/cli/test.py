@@ -2,11 +2,12 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from synthtrial.base.errors import UserError
+from synthtrial.base.wording import aligned, level, printable
 from synthtrial.cli.dataset_options import add_reading_options, reading_keys
-from synthtrial.config.arms import Correction
+from synthtrial.cli.design_flags import add_design_flags, checked_design
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,9 +30,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help='test each value of this column apart; may repeat (default: "dataset", if present)',
     )
-    add("--holdout", metavar="SHARE", type=float, help="the share of rows held out in each trial")
-    add("--alpha", type=float, default=0.05, help="the level of the tests (default: %(default)s)")
-    add("--correction", choices=get_args(Correction), default="fdr_bh", help="default: %(default)s")
+    add(
+        "--holdout",
+        dest="share",
+        metavar="SHARE",
+        type=float,
+        help="the share of rows held out in each trial",
+    )
+    add_design_flags(parser, ["alpha", "correction"])
     add("--output", metavar="FILE.csv", type=Path, help="also write all columns, unrounded")
     add_reading_options(parser)
 
@@ -40,20 +46,25 @@ def main(args: argparse.Namespace) -> int:
     from synthtrial.datasets.load import read_frame
     from synthtrial.inference.scores import compare_scores
 
-    if not 0 < args.alpha < 0.5:
-        raise UserError(f"--alpha must lie between 0 and 0.5, not {args.alpha:g}.")
-    if args.holdout is not None and not 0 < args.holdout < 1:
+    design = checked_design(args)
+    args.alpha, args.correction = design.alpha, design.correction
+    if args.share is not None and not 0 < args.share < 1:
         raise UserError("--holdout must lie between 0 and 1: 0.1 for ten-fold cross-validation.")
     frame = read_frame(args.scores, **reading_keys(args))
-    keys = ("a", "b", "by", "holdout", "alpha", "correction")
+    keys = ("a", "b", "by", "alpha", "correction")
     try:
-        table = compare_scores(frame, **{key: getattr(args, key) for key in keys})
+        table = compare_scores(
+            frame, holdout=args.share, **{key: getattr(args, key) for key in keys}
+        )
     except UserError as error:
         raise UserError(f"{args.scores}: {error}") from None
     if args.output:
         _save(table, args.output, Path(args.scores))
     shown = table[[name for name in _SHOWN if name in table]].dropna(axis="columns", how="all")
-    print(shown.to_string(index=False, float_format="{:.3g}".format), end="\n\n")
+    cells = shown.map(
+        lambda cell: f"{cell:.3g}" if isinstance(cell, float) else printable(str(cell))
+    )
+    print(aligned([list(shown), *cells.to_numpy().tolist()], ">"), end="\n\n")
     print(*frame.attrs["notes"], *_notes(table, args), sep="\n")
     return 0
 
@@ -81,7 +92,7 @@ def _notes(table: "pd.DataFrame", args: argparse.Namespace) -> list[str]:
         )
     else:
         notes.append(
-            f"The {100 * (1 - args.alpha):g}% interval and the verdict are for new data, "
+            f"The {level(args.alpha)} interval and the verdict are for new data, "
             "by Nadeau and Bengio's corrected t."
         )
     notes.append(f"q: p adjusted by {args.correction} in a family of {len(table)}.")

@@ -1,6 +1,6 @@
 """Names of the corrections, the arms, their comparisons, and the columns of a setting."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Correction = Literal["fdr_bh", "fdr_by", "holm", "bonferroni"]
 ARMS = ("mixed", "generated", "real")
@@ -9,4 +9,15 @@ COMPARISONS = {
     "mixed-real": ("mixed", "real"),
     "generated-real": ("generated", "real"),
 }
-SETTING = ("generator", "per_class", "real_fraction", "classifier")
+
+
+class Setting(NamedTuple):
+    """One point of a sweep, as the tables' four columns hold it."""
+
+    generator: str
+    per_class: str
+    real_fraction: float
+    classifier: str
+
+
+SETTING = Setting._fields

@@ -1,6 +1,7 @@
 """One entry under `generators` or `classifiers`."""
 
 import re
+from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Annotated, Any, ClassVar, Self
 
@@ -8,6 +9,8 @@ import yaml
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from synthtrial.base.errors import suggest
+from synthtrial.config.catalog.classifiers import CLASSIFIERS
+from synthtrial.config.catalog.generators import GENERATORS
 from synthtrial.config.naming import check_name
 from synthtrial.config.section import Section
 
@@ -15,7 +18,7 @@ _EXPONENT = re.compile(r"[+-]?\d+(\.\d*)?[eE][+-]?\d+")
 
 
 class Component(Section):
-    BUILT_IN: ClassVar[tuple[str, ...]]
+    BUILT_IN: ClassVar[Mapping[str, Any]]
 
     name: Annotated[str, AfterValidator(check_name)]
     """What the tables call it."""
@@ -29,8 +32,14 @@ class Component(Section):
         return self.use or self.name
 
     @property
-    def is_built_in(self) -> bool:
-        return self.target in self.BUILT_IN
+    def kind(self) -> Any:
+        """The record of the built-in that it names, also as `synthtrial:Name`; otherwise None."""
+        exported = {f"synthtrial:{kind.class_name}": kind for kind in self.BUILT_IN.values()}
+        return self.BUILT_IN.get(self.target) or exported.get(self.target)
+
+    def has(self, trait: str) -> bool:
+        """Whether it is a built-in with this trait. Nothing is assumed of users' code."""
+        return bool(self.kind and getattr(self.kind, trait))
 
     @field_validator("params", mode="before")
     @classmethod
@@ -58,7 +67,7 @@ class Component(Section):
     def _known_target(self) -> Self:
         if self.use and self.use.endswith((".py", ":")):
             raise ValueError(f'`use` needs a name too, as in "{self.use.rstrip(":")}:Name".')
-        if ":" not in self.target and not self.is_built_in and not getattr(self, "command", None):
+        if ":" not in self.target and not self.kind and not getattr(self, "command", None):
             hint = (
                 suggest(self.target, self.BUILT_IN) or f" Choose from {', '.join(self.BUILT_IN)}."
             )
@@ -70,7 +79,7 @@ class Component(Section):
 
 
 class GeneratorConfig(Component):
-    BUILT_IN = ("gaussian", "shrunk_gaussian", "mixture", "kde", "copula", "smote", "bootstrap")
+    BUILT_IN = GENERATORS
 
     command: tuple[str, ...] | None = Field(None, min_length=1)
     """An outside program and its arguments, which reads a training table and writes another."""
@@ -78,8 +87,8 @@ class GeneratorConfig(Component):
     """Seconds that one trial's fitting and sampling may take."""
 
     @property
-    def is_built_in(self) -> bool:
-        return self.command is None and super().is_built_in
+    def kind(self) -> Any:
+        return None if self.command else super().kind
 
     @field_validator("command", mode="before")
     @classmethod
@@ -99,7 +108,7 @@ class GeneratorConfig(Component):
 
 
 class ClassifierConfig(Component):
-    BUILT_IN = ("svm", "rbf_svm", "logistic", "knn", "random_forest", "gradient_boosting")
+    BUILT_IN = CLASSIFIERS
 
 
 def _word(given: Any) -> Any:

@@ -1,11 +1,13 @@
 """The study's keys, with their defaults and limits."""
 
 from itertools import product
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from synthtrial.base import limits
+from synthtrial.config.arms import Correction, Setting
+from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.config.naming import check_distinct, check_name
@@ -31,21 +33,16 @@ def _amount(given: Any) -> Any:
     return int(given)
 
 
+if TYPE_CHECKING:
+    MetricName = str
+else:
+    MetricName = Literal[tuple(METRICS)]
 Arm = Literal["mixed", "generated", "real"]
 Whole = Annotated[int, BeforeValidator(_not_boolean)]
 Number = Annotated[float, BeforeValidator(_not_boolean)]
 PerClass = Annotated[int | Literal["real", "balance"], BeforeValidator(_amount)]
 Fraction = Annotated[Number, Field(gt=0, le=1)]
 DatasetName = Annotated[str, BeforeValidator(str), AfterValidator(check_name)]
-
-
-class Setting(NamedTuple):
-    """One point of a sweep, as the tables' four columns hold it."""
-
-    generator: str
-    per_class: str
-    real_fraction: float
-    classifier: str
 
 
 class Design(Section):
@@ -69,11 +66,11 @@ class Design(Section):
     """Built-in names, or entries with `name` and `use` or `command`."""
     classifiers: tuple[ClassifierConfig, ...] = Field((ClassifierConfig(name="svm"),), min_length=1)
     """Built-in names, or entries with `name` and `use`."""
-    metric: Literal["accuracy", "balanced_accuracy", "macro_f1", "mcc", "roc_auc"] = "accuracy"
+    metric: MetricName = "accuracy"
     """The score that the arms are compared on."""
-    alpha: Number = Field(0.05, gt=0, lt=0.5)
+    alpha: Number = Field(0.05, gt=0, le=0.5)
     """The level of every test. Intervals cover 1 - alpha."""
-    correction: Literal["fdr_bh", "fdr_by", "holm", "bonferroni"] = "fdr_bh"
+    correction: Correction = "fdr_bh"
     """How p-values are adjusted within a family."""
     margin: Number = Field(0.01, ge=0, lt=1)
     """A difference smaller than this does not matter."""
@@ -113,7 +110,11 @@ class Design(Section):
 
     def ranked_by_svm(self) -> list[str]:
         """Under roc_auc, the names that the built-in linear SVM goes by."""
-        return [c.name for c in self.classifiers if c.target == "svm" and self.metric == "roc_auc"]
+        return [c.name for c in self.classifiers if c.has("compact") and self.metric == "roc_auc"]
+
+    def stays_compact(self, generator: GeneratorConfig) -> bool:
+        """Whether this generator's draws are never expanded to all columns."""
+        return all(entry.has("compact") for entry in (generator, *self.classifiers))
 
     def arms_of(self, per_class: str) -> list[str]:
         """A setting's arms. Balancing gives the largest class no rows, hence no generated arm."""
@@ -142,3 +143,11 @@ class StudyConfig(Design):
             raise ValueError("must map each name to its keys, as in `iris: {source: iris.csv}`.")
         check_distinct(given)
         return {name: {"source": v} if isinstance(v, str) else v for name, v in given.items()}
+
+
+def default_text(key: str) -> str:
+    """A study key's default, as it is written in a config."""
+    default = Design.model_fields[key].default
+    items = default if isinstance(default, tuple) else [default]
+    text = ", ".join(str(getattr(item, "name", item)).lower() for item in items)
+    return f"[{text}]" if len(items) > 1 else text

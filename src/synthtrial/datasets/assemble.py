@@ -8,11 +8,12 @@ import numpy as np
 from synthtrial.base import limits
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.errors import UserError
+from synthtrial.base.wording import listing
 from synthtrial.datasets import leaks
 from synthtrial.datasets.classes import case_twins, class_notes
 from synthtrial.datasets.dataset import Dataset
-from synthtrial.datasets.labels import coded, is_number
-from synthtrial.datasets.reading.raw_table import Table, listing
+from synthtrial.datasets.labels import TRUTH_AS_NUMBER, coded, is_number
+from synthtrial.datasets.reading.raw_table import Table
 from synthtrial.datasets.selection import Selection
 
 _EXTREME = 1e140
@@ -121,8 +122,8 @@ def _numbers(table: Table, column: int, rows: Ints) -> Floats:
 
 def _number(word: str) -> float:
     """A number, a truth value as 0 or 1, or an ISO date as days since 1970; otherwise NaN."""
-    if is_number(word) or word in ("False", "True"):
-        return float({"False": "0", "True": "1"}.get(word, word))
+    if is_number(word) or word in TRUTH_AS_NUMBER:
+        return float(TRUTH_AS_NUMBER.get(word, word))
     try:
         moment = datetime.fromisoformat(word)
     except ValueError:

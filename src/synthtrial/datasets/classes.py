@@ -1,15 +1,14 @@
 """Choose the label column, and check that it holds classes."""
 
-from collections import defaultdict
-
 import numpy as np
 
 from synthtrial.base import limits
 from synthtrial.base.arrays import Ints
 from synthtrial.base.errors import UserError
+from synthtrial.base.wording import listing
 from synthtrial.config.dataset_keys import DatasetConfig
-from synthtrial.datasets.labels import is_number
-from synthtrial.datasets.reading.raw_table import Table, listing
+from synthtrial.datasets.labels import by_likeness, is_number
+from synthtrial.datasets.reading.raw_table import Table
 
 
 def label_column(table: Table, config: DatasetConfig) -> int:
@@ -71,7 +70,6 @@ def class_notes(labels: Ints, classes: tuple[str, ...]) -> list[str]:
 
 
 def case_twins(texts: tuple[str, ...]) -> str:
-    by_folded = defaultdict(list)
-    for text in texts:
-        by_folded[text.casefold().rstrip(".")].append(text)
-    return "; ".join([listing(twins) for twins in by_folded.values() if len(twins) > 1][:6])
+    return "; ".join(
+        [listing(twins) for twins in by_likeness(texts).values() if len(twins) > 1][:6]
+    )

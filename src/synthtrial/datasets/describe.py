@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from synthtrial.base.wording import aligned, listed, printable
 from synthtrial.datasets.dataset import Dataset
 
 _SHOWN = 12
@@ -36,42 +37,38 @@ def summary(dataset: Dataset) -> str:
         *((topic.capitalize(), text) for topic, text in dataset.reading.items()),
         ("Rows", f"{facts['rows']:,}"),
         ("Label", dataset.label_name),
-        ("Classes", f"{len(classes)}: {_some(classes, 30)}"),
+        ("Classes", f"{len(classes)}: {listed(classes, most=30)}"),
         *([("Groups", f"{facts['groups']:,}")] if facts["groups"] else []),
         ("Features", f"{facts['features']:,}"),
         ("Empty", f"{facts['missing_cells']:,} of {dataset.values.size:,} cells"),
-        *(("Left out", f"{_some(names)}: {reason}") for reason, names in by_reason.items()),
+        *(
+            ("Left out", f"{listed(names, most=_SHOWN)}: {reason}")
+            for reason, names in by_reason.items()
+        ),
         *(("Note", note) for note in dataset.notes),
     ]
     lines = [
         textwrap.fill(text, 100, initial_indent=f"{topic:<11}", subsequent_indent=" " * 11)
         for topic, text in topics
     ]
-    text = "\n".join([*lines, "", *_feature_lines(dataset)])
-    # A file's own control characters must not reach the terminal.
-    return "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text)
+    text = "\n".join([*lines, "", _feature_table(dataset)])
+    return "\n".join(map(printable, text.split("\n")))
 
 
-def _feature_lines(dataset: Dataset) -> list[str]:
+def _feature_table(dataset: Dataset) -> str:
     count = len(dataset.columns)
     shown = range(count) if count <= 40 else [*range(_SHOWN), *range(count - 3, count)]
     rows = [("Feature", "First row", "Empty", "Holds"), *(_feature(dataset, c) for c in shown)]
     if len(shown) < count:
         rows.insert(_SHOWN + 1, (f"({count - len(shown):,} more)", "", "", ""))
-    name, first, empty = (max(len(row[at]) for row in rows) for at in range(3))
-    return [f"{a:<{name}}  {b:>{first}}  {c:>{empty}}  {d}".rstrip() for a, b, c, d in rows]
+    return aligned(rows, "<>><")
 
 
 def _feature(dataset: Dataset, column: int) -> tuple[str, str, str, str]:
     cells, names = dataset.values[:, column], dataset.categories.get(column)
     first = "" if np.isnan(cells[0]) else names[int(cells[0])] if names else f"{cells[0]:g}"
     if names:
-        holds = f"{len(names)} categories: " + _some([name[:20] for name in names], 4)
+        holds = f"{len(names)} categories: " + listed((name[:20] for name in names), most=4)
     else:
         holds = f"numbers from {np.nanmin(cells):g} to {np.nanmax(cells):g}"
     return dataset.columns[column][:40], first[:20], f"{np.isnan(cells).sum():,}", holds
-
-
-def _some(items: list[str], most: int = _SHOWN) -> str:
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + more

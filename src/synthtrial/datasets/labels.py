@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from synthtrial.base.arrays import Ints
 _WHOLE = re.compile(r"([+-]?[0-9]{1,100})(\.0*)?")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?")
 _TRUTH = {"true": "True", "false": "False"}
+TRUTH_AS_NUMBER = {"False": "0", "True": "1"}
 # Zero-width marks go, and full-width forms become their ASCII ones.
 _LOOK_ALIKE = dict.fromkeys([0x200B, 0xFEFF]) | {c + 0xFEE0: c for c in range(0x21, 0x7F)}
 
@@ -49,6 +50,24 @@ def label_text(values: Any) -> NDArray[np.object_]:
     keys = list(zip(map(type, array.flat), array.flat, strict=True))
     known = {key: spelling(key[1]) for key in set(keys)}
     return np.array([known[key] for key in keys], object).reshape(array.shape)
+
+
+def likeness(value: Any) -> str:
+    """What is left of a label once the ways in which people and programs respell it are gone.
+
+    Those are case, the width of letters, a final full stop, and 1 and 0 for true and false. Two
+    labels of one likeness may be one class, but need not be.
+    """
+    text = spelling(unicodedata.normalize("NFKC", str(value)).rstrip(". ")) or ""
+    text = TRUTH_AS_NUMBER.get(text, text)
+    return text.casefold() if len(text) > 1 else text  # "a" and "A" may well be two classes
+
+
+def by_likeness(texts: Iterable[str]) -> dict[str, list[str]]:
+    alike: dict[str, list[str]] = {}
+    for text in texts:
+        alike.setdefault(likeness(text), []).append(text)
+    return alike
 
 
 def is_number(text: str) -> bool:

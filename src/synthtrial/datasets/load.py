@@ -1,6 +1,6 @@
 """The ways into the data layer: a configured source, several files, arrays, or a plain table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
@@ -29,18 +29,25 @@ def load_dataset(name: str, config: DatasetConfig) -> Dataset:
         return _dataset(name, read_source(config), config)
 
 
-def load_together(configs: dict[str, DatasetConfig]) -> tuple[Dataset, Ints]:
+def load_together(
+    configs: dict[str, DatasetConfig], frames: Mapping[str, Any] | None = None
+) -> tuple[Dataset, Ints]:
     """Files with the same columns as one Dataset, and the index of each row's file.
 
-    The first file decides which columns are used, and which are categorical.
+    The first file decides which columns are used, and which are categorical. `frames` holds
+    tables in memory, by the same names, to take the place of the files.
     """
+
+    def read(name: str) -> Table:
+        return from_matrix(frames[name], Style()) if frames else read_source(configs[name])
+
     (name, config), *others = configs.items()
     with _naming(config, name):
-        first, categorical, left_out = _selected(read_source(config), config)
+        first, categorical, left_out = _selected(read(name), config)
         parts, blocks = [first], [feature_values(first, categorical)]
     for other_name, other in others:
         with _naming(other, other_name):
-            table = read_source(other)
+            table = read(other_name)
             parts.append(select_alike(table, other, first))
             blocks.append(feature_values(parts[-1], categorical))
             table.notes = [f"{Path(other.source).name}: {note}" for note in table.notes]

@@ -6,12 +6,14 @@ import numpy as np
 
 from synthtrial.base.arrays import Ints
 from synthtrial.base.errors import UserError
+from synthtrial.base.wording import listing
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets import leaks
 from synthtrial.datasets.classes import check_classes, label_column
+from synthtrial.datasets.column_names import position_of
 from synthtrial.datasets.labels import coded
 from synthtrial.datasets.reading.cells import DATE
-from synthtrial.datasets.reading.raw_table import Table, listing
+from synthtrial.datasets.reading.raw_table import Table
 
 DROPPED = "listed in `drop`"
 GROUP = "the group"
@@ -108,7 +110,7 @@ def select_alike(table: Table, config: DatasetConfig, model: Selection) -> Selec
     if not rows.size:
         raise UserError(f'the label "{table.names[label]}" has no values. Check `label`.')
     extra = {c for c, name in enumerate(table.names) if name not in model.table.positions}
-    extra -= {label, *map(table.lookup, config.drop)}
+    extra -= {label, *(position_of(column, table.names) for column in config.drop)}
     if extra and not config.features:
         extra -= set(leaks.suspects(table, table.values[rows], labels))
         if extra:

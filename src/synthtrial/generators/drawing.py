@@ -7,15 +7,14 @@ import numpy as np
 from synthtrial.base.arrays import Ints
 from synthtrial.base.blas import one_thread
 from synthtrial.base.seeding import integer_seed
+from synthtrial.base.wording import named
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.command import Command
 from synthtrial.generators.copies import coarse_hashes
-from synthtrial.generators.gaussian import GaussianGenerator, draw
-from synthtrial.generators.generated import GaussianDraws, GeneratedRows, Generation
+from synthtrial.generators.generated import GeneratedRows, Generation
 from synthtrial.generators.own import OwnGenerator
 from synthtrial.generators.per_class import ClassGenerator
 from synthtrial.generators.request import Request
-from synthtrial.generators.wording import quoted
 
 SAME_FOR_EVERY_SEED = "ignores its seed: it gave the same rows for two different seeds."
 NOT_REPEATABLE = (
@@ -31,8 +30,10 @@ def generate(
     probe: bool,
 ) -> Generation:
     """Fit an unfitted generator and sample it. `probe` also asks whether it follows its seed."""
-    if type(generator) is GaussianGenerator and not training.dataset.categories:
-        return _gaussian_draws(training, counts, rng)
+    if isinstance(generator, ClassGenerator) and (
+        drawn := generator.compact(training, counts, rng)
+    ):
+        return drawn
     if not counts.any():
         return Generation(GeneratedRows(training.values[:0], training.labels[:0]), 0, 0)
     with one_thread():
@@ -58,7 +59,7 @@ def _built_in(
         if count and (remark := generator.remark(int(size))):
             remarks.setdefault(remark, []).append(name)
     notes = [
-        f"{remark} for {quoted('class', names)}, for want of training rows."
+        f"{remark} for {named('class', names)}, for want of training rows."
         for remark, names in remarks.items()
     ]
     return GeneratedRows(values, np.repeat(np.arange(len(counts)), counts)), notes
@@ -81,14 +82,3 @@ def _seed_notes(
     asked = np.flatnonzero(request.counts).tolist()
     varied = any(np.ptp(training.of_class(label), axis=0).any() for label in asked)
     return [SAME_FOR_EVERY_SEED] if varied and repeats(request.seed ^ 1) else []
-
-
-def _gaussian_draws(training: TrainingRows, counts: Ints, rng: np.random.Generator) -> Generation:
-    classes, copies = [], 0
-    for label, count in enumerate(counts.tolist()):
-        rows = training.of_class(label)
-        classes.append(draw(rows, count, rng))
-        # A continuous draw repeats a row only when its class has no spread at all.
-        if (rows[-1] == rows[0]).all() and (rows == rows[0]).all():
-            copies += count
-    return Generation(GaussianDraws(classes), int(counts.sum()), copies)

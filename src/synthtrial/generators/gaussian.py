@@ -7,10 +7,13 @@ with the data, keep draws in the rows' affine span and keep a constant column ex
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from synthtrial.base.arrays import Floats
+from synthtrial.base.arrays import Floats, Ints
+from synthtrial.datasets.training_rows import TrainingRows
+from synthtrial.generators.generated import Generated, GeneratedRows, Generation
 from synthtrial.generators.per_class import ClassGenerator
 
 TALL = 2  # rows per column above which a square factor is the cheaper one
@@ -21,6 +24,20 @@ class GaussianGenerator(ClassGenerator):
 
     def sample_class(self, rows: Floats, count: int, rng: np.random.Generator) -> Floats:
         return draw(rows, count, rng).expand(rows)
+
+    def compact(
+        self, training: TrainingRows, counts: Ints, rng: np.random.Generator
+    ) -> Generation | None:
+        if training.encoding.seen:
+            return None
+        classes, copies = [], 0
+        for label, count in enumerate(counts.tolist()):
+            rows = training.of_class(label)
+            classes.append(draw(rows, count, rng))
+            # A continuous draw repeats a row only when its class has no spread at all.
+            if (rows[-1] == rows[0]).all() and (rows == rows[0]).all():
+                copies += count
+        return Generation(GaussianDraws(classes), int(counts.sum()), copies)
 
 
 @dataclass(frozen=True)
@@ -33,6 +50,58 @@ class ClassDraws:
     def expand(self, rows: Floats) -> Floats:
         mean, factor = centred(rows) if self.model is None else (self.model[0], self.model[1:])
         return mean + self.coefficients @ factor
+
+
+@dataclass(frozen=True)
+class GaussianDraws:
+    """Every class's draws, which are expanded to rows only on demand."""
+
+    classes: list[ClassDraws]
+
+    def in_full(self, training: TrainingRows) -> GeneratedRows:
+        parts = [draws.expand(training.of_class(label)) for label, draws in enumerate(self.classes)]
+        labels = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+        return GeneratedRows(np.vstack(parts), labels)
+
+    def some(
+        self, training: TrainingRows, columns: Ints, quota: int, rng: np.random.Generator
+    ) -> GeneratedRows:
+        """Draws are independent, so the first are a fair sample. Each column expands by itself."""
+        few = [
+            ClassDraws(c.coefficients[:quota], None if c.model is None else c.model[:, columns])
+            for c in self.classes
+        ]
+        return GaussianDraws(few).in_full(training)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "shapes": np.array(
+                [(*c.coefficients.shape, c.model is not None) for c in self.classes]
+            ),
+            "coefficients": np.concatenate([c.coefficients.ravel() for c in self.classes]),
+            "models": np.array([c.model for c in self.classes if c.model is not None]),
+        }
+
+    @classmethod
+    def of_arrays(cls, shapes: Ints, coefficients: Floats, models: Floats) -> "GaussianDraws":
+        parts = np.split(coefficients, np.cumsum(shapes[:-1, 0] * shapes[:-1, 1]))
+        stored = iter(models)
+        return cls(
+            [
+                ClassDraws(part.reshape(count, rank), next(stored) if has_model else None)
+                for part, (count, rank, has_model) in zip(parts, shapes, strict=True)
+            ]
+        )
+
+
+def from_arrays(arrays: dict[str, Any]) -> Generated:
+    """Undo `arrays`, for either form of generated rows."""
+    return GeneratedRows(**arrays) if "values" in arrays else GaussianDraws.of_arrays(**arrays)
+
+
+def draw_bytes(sizes: Floats, columns: int) -> Floats:
+    """The size of one stored draw, for classes with these numbers of training rows."""
+    return 4.0 * np.where(sizes > TALL * columns, columns, sizes)
 
 
 def draw(rows: Floats, count: int, rng: np.random.Generator) -> ClassDraws:

@@ -1,12 +1,28 @@
-"""One trial's generated rows: in full, or as Gaussian draws that are expanded on demand."""
+"""One trial's generated rows."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
+from synthtrial.datasets.sampling import sample_classes
 from synthtrial.datasets.training_rows import TrainingRows
-from synthtrial.generators.gaussian import ClassDraws
+
+
+class Generated(Protocol):
+    """Rows in full, or in a compact form from which the training rows give them back."""
+
+    def in_full(self, training: TrainingRows) -> "GeneratedRows": ...
+
+    def some(
+        self, training: TrainingRows, columns: Ints, quota: int, rng: np.random.Generator
+    ) -> "GeneratedRows":
+        """A fair sample of up to `quota` rows a class. `training` has only these `columns`."""
+
+    def arrays(self) -> Mapping[str, np.ndarray]:
+        """What is stored."""
 
 
 @dataclass(frozen=True)
@@ -17,18 +33,14 @@ class GeneratedRows:
     def in_full(self, training: TrainingRows) -> "GeneratedRows":
         return self
 
+    def some(
+        self, training: TrainingRows, columns: Ints, quota: int, rng: np.random.Generator
+    ) -> "GeneratedRows":
+        chosen = sample_classes(self.labels, quota, rng)
+        return GeneratedRows(self.values[np.ix_(chosen, columns)], self.labels[chosen])
 
-@dataclass(frozen=True)
-class GaussianDraws:
-    classes: list[ClassDraws]
-
-    def in_full(self, training: TrainingRows) -> GeneratedRows:
-        parts = [draws.expand(training.of_class(label)) for label, draws in enumerate(self.classes)]
-        labels = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-        return GeneratedRows(np.vstack(parts), labels)
-
-
-Generated = GeneratedRows | GaussianDraws
+    def arrays(self) -> Mapping[str, np.ndarray]:
+        return vars(self)
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,13 @@ from synthtrial.generators.per_class import ClassGenerator, check_between
 from synthtrial.generators.spread import normal_noise
 
 
-@dataclass
+@dataclass(eq=False)
 class KdeGenerator(ClassGenerator):
     """`bandwidth` is in standard deviations. By default it follows Scott's rule."""
 
     bandwidth: float | None = None
 
-    def __post_init__(self) -> None:
+    def check_params(self) -> None:
         check_between("bandwidth", self.bandwidth, 0, 100)
 
     def sample_class(self, rows: Floats, count: int, rng: np.random.Generator) -> Floats:

@@ -23,13 +23,13 @@ _DIMENSIONS = 10
 _ROWS_PER_COMPONENT = 5
 
 
-@dataclass
+@dataclass(eq=False)
 class MixtureGenerator(ClassGenerator):
     """A class gets up to `components` normal distributions, and at most one for every five rows."""
 
     components: int = 3
 
-    def __post_init__(self) -> None:
+    def check_params(self) -> None:
         check_count("components", self.components)
 
     def remark(self, size: int) -> str | None:

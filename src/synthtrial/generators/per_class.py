@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -12,10 +13,18 @@ from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.errors import UserError
 from synthtrial.datasets.encoding import Encoding
 from synthtrial.datasets.frames import to_coded, to_frame
+from synthtrial.datasets.training_rows import TrainingRows
+from synthtrial.generators.generated import Generation
+from synthtrial.plugins.building import call
 
 
+@dataclass(eq=False)
 class ClassGenerator(ABC):
-    """Subclasses see categories as indicator columns; a draw takes its largest indicator."""
+    """Subclasses see categories as indicator columns; a draw takes its largest indicator.
+
+    They are dataclasses whose fields are their parameters. That gives them scikit-learn's
+    conventions without its import, which takes longer than a small study.
+    """
 
     INDICATORS: ClassVar[bool] = True  # False for a generator that keeps whole numbers whole
 
@@ -26,6 +35,22 @@ class ClassGenerator(ABC):
     def remark(self, size: int) -> str | None:
         """What the generator does differently for a class of `size` rows, if anything."""
         return None
+
+    def check_params(self) -> None:  # noqa: B027
+        """Refuse a bad parameter. As in scikit-learn, that happens when it is fitted."""
+
+    def compact(
+        self, training: TrainingRows, counts: Ints, rng: np.random.Generator
+    ) -> Generation | None:
+        """One trial's draws in a form smaller than their rows, if the generator has one."""
+        return None
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def set_params(self, **params: Any) -> Self:
+        vars(self).update(call(type(self), self.get_params() | params).get_params())
+        return self
 
     def fit(self, X: Any, y: Any) -> Self:
         values, self._categories = to_coded(X)
@@ -52,6 +77,7 @@ class ClassGenerator(ABC):
     def fit_coded(
         self, values: Floats, labels: Ints, classes: int, categorical: Iterable[int]
     ) -> Self:
+        self.check_params()
         everything = np.arange(len(values))
         self._encoding = Encoding.fit(values, everything, categorical if self.INDICATORS else ())
         expanded = self._encoding.expand(values)

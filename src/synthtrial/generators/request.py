@@ -9,10 +9,11 @@ import pandas as pd
 
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.errors import UserError
+from synthtrial.base.wording import listing, named
 from synthtrial.datasets.frames import to_frame
+from synthtrial.datasets.labels import by_likeness, likeness
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.generated import GeneratedRows
-from synthtrial.generators.wording import quoted
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,10 @@ class Request:
         if isinstance(table, pd.DataFrame) and not isinstance(table.columns, pd.RangeIndex):
             table = table.rename(columns=str)
             if missing := [name for name in columns if name not in table.columns]:
-                raise UserError(f"its output lacks {quoted('column', missing)}.")
+                raise UserError(f"its output lacks {named('column', missing)}.")
             extra = table.columns[~table.columns.isin(columns) | table.columns.duplicated()]
             if len(extra):
-                raise UserError(f"its output has {quoted('extra column', extra)}.")
+                raise UserError(f"its output has {named('extra column', extra)}.")
             return table[columns]
         cells = np.asarray(table, dtype=object if isinstance(table, list | tuple) else None)
         if cells.ndim != 2 or cells.shape[1] != len(columns):
@@ -95,24 +96,16 @@ def _places(cells: Any, names: Sequence[str], where: str) -> Ints:
     """Each cell's place in `names`. Other programs write "1" as 1.0, and "true" as TRUE."""
     codes, given = pd.factorize(cells, use_na_sentinel=False)
     exact = {name: place for place, name in enumerate(names)}
-    alike: dict[float | str, list[int]] = {}
-    for name, place in exact.items():
-        alike.setdefault(_meaning(name), []).append(place)
+    alike = by_likeness(names)
     places = []
     for cell in given:
-        found = [exact[str(cell)]] if str(cell) in exact else alike.get(_meaning(cell), [])
+        found = [str(cell)] if str(cell) in exact else alike.get(likeness(cell), [])
         if len(found) != 1 or pd.isna(cell):
             raise UserError(
-                f"it gave {_shown(cell)} {where}, but the training rows have only "
-                f"{quoted('', names)}."
+                f"it gave {_shown(cell)} {where}, but the training rows have only {listing(names)}."
             )
-        places.append(found[0])
+        places.append(exact[found[0]])
     return np.array(places, dtype=int)[codes]
-
-
-def _meaning(cell: Any) -> float | str:
-    number = _number(str(cell))
-    return str(cell).casefold() if np.isnan(number) else number
 
 
 def _number(cell: Any) -> float:

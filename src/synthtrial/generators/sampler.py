@@ -7,10 +7,10 @@ import pandas as pd
 
 from synthtrial.base.arrays import Bools, Floats, Ints
 from synthtrial.base.errors import UserError
+from synthtrial.base.wording import named
 from synthtrial.datasets.row_hashes import row_hashes
 from synthtrial.generators.generated import GeneratedRows
 from synthtrial.generators.request import Request
-from synthtrial.generators.wording import quoted
 from synthtrial.plugins.user_code import explained
 
 _READ_CATEGORIES = {"SMOTEN", "SMOTENC"}
@@ -75,7 +75,7 @@ def _count_notes(labels: Ints, request: Request) -> list[str]:
         "gave other numbers of rows than `per_class` asks": (given != asked) & (given > 0),
     }
     return [
-        f"{finding} for {quoted('class', names[which].tolist())}."
+        f"{finding} for {named('class', names[which].tolist())}."
         for finding, which in findings.items()
         if which.any()
     ]

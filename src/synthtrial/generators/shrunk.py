@@ -15,13 +15,13 @@ from synthtrial.generators.per_class import ClassGenerator, check_between
 from synthtrial.generators.spread import normal_noise, standardized
 
 
-@dataclass
+@dataclass(eq=False)
 class ShrunkGaussianGenerator(ClassGenerator):
     """`shrinkage` runs from 0, the class's own covariance, to 1, independent columns."""
 
     shrinkage: float | None = None
 
-    def __post_init__(self) -> None:
+    def check_params(self) -> None:
         check_between("shrinkage", self.shrinkage, 0, 1)
 
     def sample_class(self, rows: Floats, count: int, rng: np.random.Generator) -> Floats:

@@ -13,13 +13,13 @@ from synthtrial.base.arrays import Floats
 from synthtrial.generators.per_class import ClassGenerator, check_count
 
 
-@dataclass
+@dataclass(eq=False)
 class SmoteGenerator(ClassGenerator):
     """Draws points between a row and one of its `k_neighbors` nearest rows of the same class."""
 
     k_neighbors: int = 5
 
-    def __post_init__(self) -> None:
+    def check_params(self) -> None:
         check_count("k_neighbors", self.k_neighbors)
 
     def remark(self, size: int) -> str | None:

@@ -9,7 +9,7 @@ import numpy as np
 from synthtrial.base import limits
 from synthtrial.base.arrays import Ints
 from synthtrial.base.errors import UserError
-from synthtrial.datasets.reading.raw_table import listing
+from synthtrial.base.wording import listing, quoted
 from synthtrial.holdout import coding
 
 
@@ -77,10 +77,6 @@ def named_columns(predictions: Any) -> list[tuple[Hashable, Any]]:
             "The predictions must be a table of rows x attempts, with every row the same length."
         )
     return list(enumerate(table.T))
-
-
-def quoted(name: Hashable) -> str:
-    return f'"{name}"' if isinstance(name, str) else str(name)
 
 
 def _code_labels(labels: Any, attempts: int) -> coding.Coded:

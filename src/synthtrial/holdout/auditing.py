@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from math import ceil
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,16 @@ import numpy as np
 from synthtrial.base.arrays import Bools
 from synthtrial.base.errors import UserError, suggest
 from synthtrial.base.seeding import stream
-from synthtrial.holdout.attempts import Holdout, check_holdout, named_columns, quoted
+from synthtrial.base.wording import quoted
+from synthtrial.config.design import Design
+from synthtrial.config.loading import validate
+from synthtrial.holdout.attempts import Holdout, check_holdout, named_columns
 from synthtrial.inference.chance import chance_tests
 from synthtrial.inference.paired import PairedTest, paired_tests
 from synthtrial.inference.winner import corrected_accuracy
 
 MAX_RESAMPLES = 1_000_000
-_SMALLEST_ALPHA = 1e-4
+_DEFAULTS = Design.model_construct()
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,9 @@ def audit(
     predictions: Any,
     *,
     baseline: Any = None,
-    alpha: float = 0.05,
+    alpha: float = _DEFAULTS.alpha,
     resamples: int | None = None,
-    seed: int = 0,
+    seed: int = _DEFAULTS.seed,
 ) -> Audit:
     """Name the most accurate attempt, and allow for its having been picked as the best.
 
@@ -91,11 +94,12 @@ def audit_holdout(
     holdout: Holdout,
     *,
     baseline: Hashable | Bools = None,
-    alpha: float = 0.05,
+    alpha: float = _DEFAULTS.alpha,
     resamples: int | None = None,
-    seed: int = 0,
+    seed: int = _DEFAULTS.seed,
 ) -> Audit:
     """`audit` on coded classes. `baseline` is an attempt's name, or true where it is right."""
+    alpha = validate(Design, {"alpha": alpha}, "audit").alpha
     resamples = _checked_resamples(resamples, alpha, holdout)
     names, correct = holdout.names, holdout.attempts == holdout.labels
     paired = {} if baseline is None else _against(baseline, names, correct, alpha)
@@ -147,8 +151,10 @@ def _against(
 
 def _checked_resamples(resamples: int | None, alpha: float, holdout: Holdout) -> int:
     """By default fewer for a large table, and always enough to resolve a tenth of alpha."""
-    if not isinstance(alpha, Real) or not _SMALLEST_ALPHA <= alpha <= 0.5:
-        raise UserError(f"alpha is {alpha!r}. Give a number from {_SMALLEST_ALPHA} to 0.5.")
+    if 10 / alpha > MAX_RESAMPLES:
+        raise UserError(
+            f"alpha is {alpha:g}, which needs over {MAX_RESAMPLES:,} resamples. Raise it."
+        )
     if resamples is None:
         is_large = holdout.attempts.size > 1_000_000 or len(holdout.labels) > 10_000
         return max(1_999 if is_large else 9_999, ceil(10 / alpha) - 1)

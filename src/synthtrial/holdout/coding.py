@@ -1,6 +1,5 @@
 """A column's values as class codes, and the signs that it holds something other than classes."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,10 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from synthtrial.base.arrays import Ints
-from synthtrial.datasets.labels import coded, is_number, label_text
+from synthtrial.datasets.labels import (
+    TRUTH_AS_NUMBER,
+    by_likeness,
+    coded,
+    is_number,
+    label_text,
+    likeness,
+)
 
-# `probability > 0.5` is a usual way to predict the labels 0 and 1.
-_AS_NUMBER = {"False": "0", "True": "1"}
 _COMMON_CLASS_ROWS = 5
 
 
@@ -46,7 +50,8 @@ def code_column(values: np.ndarray) -> Coded:
         positions = {value: at for at, value in enumerate(dict.fromkeys(cells))}
         distinct = np.fromiter(positions, dtype=object)
         codes = np.fromiter(map(positions.__getitem__, cells), dtype=np.intp)
-    texts = [_AS_NUMBER.get(text, text) for text in label_text(distinct)]
+    # `probability > 0.5` is a usual way to predict the labels 0 and 1.
+    texts = [TRUTH_AS_NUMBER.get(text, text) for text in label_text(distinct)]
     merged, names = coded(codes, texts)
     return Coded(names, merged)
 
@@ -82,16 +87,9 @@ def is_coded_otherwise(column: Coded, truth: Coded) -> bool:
 
 def respelt(strays: Iterable[str], names: Iterable[str]) -> tuple[str, str] | None:
     """A stray name that differs from another only by case, letter width or a final full stop."""
-    spellings: dict[str, list[str]] = {}
-    for name in names:
-        spellings.setdefault(_folded(name), []).append(name)
-    pairs = ((stray, name) for stray in strays for name in spellings[_folded(stray)])
+    spellings = by_likeness(names)
+    pairs = ((stray, name) for stray in strays for name in spellings[likeness(stray)])
     return next((pair for pair in pairs if pair[0] != pair[1]), None)
-
-
-def _folded(name: str) -> str:
-    plain = unicodedata.normalize("NFKC", name).rstrip(".")
-    return plain.casefold() if len(plain) > 1 else plain  # "a" and "A" may well be two classes
 
 
 def _is_shifted(ours: Sequence[str], theirs: Sequence[str]) -> bool:

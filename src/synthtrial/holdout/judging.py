@@ -14,16 +14,17 @@ from synthtrial.base.arrays import Bools, Ints
 from synthtrial.base.blas import one_thread
 from synthtrial.base.errors import UserError
 from synthtrial.base.seeding import integer_seed, stream
+from synthtrial.base.wording import listing, named
 from synthtrial.classifiers.choosing import make_classifier
 from synthtrial.classifiers.training import train_arms
 from synthtrial.config.arms import ARMS, COMPARISONS
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.generated import GeneratedRows
-from synthtrial.generators.wording import quoted
 from synthtrial.holdout.leak_check import Copies, find_copies
+from synthtrial.inference.multiplicity import holm
 from synthtrial.inference.paired import difference_interval, paired_tests
-from synthtrial.inference.stepdown import holm
+from synthtrial.inference.verdicts import verdicts
 
 TABLES = ("train", "synthetic", "holdout")
 _OTHER_MIX = 0.05  # the share of rows that would have to change class to match the training rows
@@ -113,17 +114,14 @@ def compare_arms(right: dict[str, Bools], alpha: float, margin: float) -> dict[s
     # Each end of this interval is a one-sided test at alpha over the number of comparisons.
     wins, losses = np.array([(test.wins, test.losses) for test in tests]).T
     low, high = difference_interval(wins, losses, len(right["real"]), 2 * alpha / len(tests))
+    found = verdicts(adjusted, wins - losses, alpha, (-margin < low) & (high < margin)).tolist()
     comparisons = {}
     for at, (name, (first, second)) in enumerate(COMPARISONS.items()):
-        if adjusted[at] <= alpha:
-            verdict = "better" if tests[at].difference > 0 else "worse"
-        else:
-            verdict = "equivalent" if -margin < low[at] and high[at] < margin else "inconclusive"
         comparisons[name] = Comparison(
             mean_a=float(right[first].mean()),
             mean_b=float(right[second].mean()),
             **vars(tests[at]) | {"p_adjusted": adjusted[at]},
-            verdict=verdict,
+            verdict=found[at],
             no_worse=bool(low[at] > -margin),
         )
     return comparisons
@@ -138,7 +136,7 @@ def _only_in(dataset: Dataset, rows: Ints, others: Ints) -> list[str]:
 def _check_classes(dataset: Dataset, train: Ints, synthetic: Ints, holdout: Ints) -> None:
     if unknown := _only_in(dataset, synthetic, train):
         raise UserError(
-            f"the synthetic table has {quoted('class', unknown)}, which the training table lacks. "
+            f"the synthetic table has {named('class', unknown)}, which the training table lacks. "
             "Spell the labels alike in all three tables."
         )
     if len(np.unique(dataset.labels[synthetic])) < 2:
@@ -149,8 +147,8 @@ def _check_classes(dataset: Dataset, train: Ints, synthetic: Ints, holdout: Ints
     unknown = _only_in(dataset, holdout, train)
     if unknown and _only_in(dataset, train, holdout):
         raise UserError(
-            f"the holdout has {quoted('class', unknown)} and the training table has "
-            f"{quoted('class', _only_in(dataset, train, holdout))}, which the other lacks. "
+            f"the holdout has {named('class', unknown)} and the training table has "
+            f"{named('class', _only_in(dataset, train, holdout))}, which the other lacks. "
             "Spell the labels alike in all three tables."
         )
 
@@ -175,24 +173,22 @@ def _notes(dataset: Dataset, train: Ints, synthetic: Ints, holdout: Ints) -> lis
     notes = [f'Left out "{column}": {why}.' for column, why in dataset.left_out.items()]
     notes += dataset.notes
     if lacking := _only_in(dataset, train, synthetic):
-        notes.append(f"The synthetic table has no row of {quoted('class', lacking)}.")
+        notes.append(f"The synthetic table has no row of {named('class', lacking)}.")
     if unknown := _only_in(dataset, holdout, train):
-        notes.append(
-            f"Only the holdout has {quoted('class', unknown)}, which every arm gets wrong."
-        )
+        notes.append(f"Only the holdout has {named('class', unknown)}, which every arm gets wrong.")
     for column, names in dataset.categories.items():
         cells = dataset.values[:, column]
         codes = np.setdiff1d(cells[synthetic], cells[train])
         if invented := [names[int(code)] for code in codes[~np.isnan(codes)]]:
             notes.append(
-                f'In "{dataset.columns[column]}", the synthetic table has {quoted("", invented)}, '
+                f'In "{dataset.columns[column]}", the synthetic table has {listing(invented)}, '
                 "which no training row has. Those cells count as no category."
             )
     gaps = np.isnan(dataset.values[synthetic]).sum(axis=0)
     if gaps.any():
         columns = [dataset.columns[column] for column in np.flatnonzero(gaps)]
         notes.append(
-            f"The synthetic table's empty cells ({gaps.sum():,}, in {quoted('column', columns)}) "
+            f"The synthetic table's empty cells ({gaps.sum():,}, in {named('column', columns)}) "
             "were filled from the training table."
         )
     real_mix, made_mix = (

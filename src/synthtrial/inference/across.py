@@ -11,6 +11,7 @@ from synthtrial.base.arrays import Floats
 from synthtrial.config.arms import SETTING
 from synthtrial.inference.multiplicity import adjusted_by_family
 from synthtrial.inference.sign_flip import sign_flip_test
+from synthtrial.inference.verdicts import verdicts
 
 _SUMMARY = (
     *("datasets", "median_difference", "wins", "losses", "ties", "mean_rank"),
@@ -38,11 +39,7 @@ def across_datasets(comparisons: pd.DataFrame, *, alpha: float) -> pd.DataFrame:
     }
     families = np.array(table["comparison"])
     q = table["q_wilcoxon"] = adjusted_by_family(np.array(table["p_wilcoxon"]), families, "holm")
-    table["verdict"] = np.select(
-        [np.isnan(q), q > alpha, np.greater(table["r_plus"], table["r_minus"])],
-        ["failed", "inconclusive", "better"],
-        "worse",
-    )
+    table["verdict"] = verdicts(q, np.subtract(table["r_plus"], table["r_minus"]), alpha)
     table["note"] = [
         _note(differences[rows], datasets[rows], alpha / np.sum(families == family))
         if verdict in ("failed", "inconclusive")

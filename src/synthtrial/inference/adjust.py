@@ -8,6 +8,7 @@ import pandas as pd
 from synthtrial.inference.advice import advice, trials_needed
 from synthtrial.inference.multiplicity import adjusted_by_family, next_level
 from synthtrial.inference.population import Components
+from synthtrial.inference.verdicts import verdicts
 
 
 def adjust(tests: pd.DataFrame, *, alpha: float, correction: str, margin: float) -> pd.DataFrame:
@@ -21,13 +22,7 @@ def adjust(tests: pd.DataFrame, *, alpha: float, correction: str, margin: float)
         name: adjusted_by_family(tests[f"p_{name}"].to_numpy(float), families, correction)
         for name in ("exact", "population", "equivalent", "no_worse")
     }
-    different = q["population"] <= alpha
-    ahead = tests["difference"].to_numpy(float) > 0
-    verdict = np.select(
-        [np.isnan(q["population"]), different & ahead, different, q["equivalent"] <= alpha],
-        ["failed", "better", "worse", "equivalent"],
-        "inconclusive",
-    )
+    verdict = verdicts(q["population"], tests["difference"], alpha, q["equivalent"] <= alpha)
     levels = np.empty((2, len(tests)))
     for family in set(families):
         members = families == family

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
-from synthtrial.inference.stepdown import holm, westfall_young
+from synthtrial.inference.multiplicity import holm
+from synthtrial.inference.stepdown import westfall_young
 from synthtrial.inference.tails import as_p, log_factorials, log_upper_tail
 from synthtrial.inference.workload import batch_sizes, distinct_rows
 

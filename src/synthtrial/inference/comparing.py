@@ -7,6 +7,7 @@ import pandas as pd
 
 from synthtrial.base.arrays import Floats
 from synthtrial.config.arms import COMPARISONS
+from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.inference.null import null_histogram
 from synthtrial.inference.population import components
 from synthtrial.inference.sign_flip import sign_flip_test
@@ -30,7 +31,7 @@ def run_tests(
     parts = components(differences, holdout_per_train, evidence, metric)
     population = parts.estimate(differences.shape[1])
     half_width = population.half_width(alpha)
-    widest = 2.0 if metric == "mcc" else 1.0
+    widest = METRICS[metric].span
     return pd.DataFrame(
         {
             "comparison": names,

@@ -8,7 +8,7 @@ import numpy as np
 
 from synthtrial.base.arrays import Bools, Floats, Ints
 from synthtrial.base.errors import UserError
-from synthtrial.inference.stepdown import holm
+from synthtrial.inference.multiplicity import holm
 from synthtrial.inference.tails import sign_test
 from synthtrial.inference.workload import distinct_rows
 

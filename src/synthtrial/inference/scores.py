@@ -7,12 +7,17 @@ import numpy as np
 import pandas as pd
 
 from synthtrial.base.arrays import Floats
-from synthtrial.base.errors import UserError, suggest
+from synthtrial.base.errors import UserError
+from synthtrial.base.wording import listing
+from synthtrial.datasets.column_names import find_position
 from synthtrial.inference.multiplicity import adjusted
 from synthtrial.inference.sign_flip import sign_flip_test
 from synthtrial.inference.student import corrected_t, paired_differences
+from synthtrial.inference.verdicts import verdicts
 
 _COUNTERS = ("trial", "fold", "split", "repeat", "run", "seed", "id", "index", "column 1")
+# A score may be a loss, so neither side is called better.
+_WITHOUT_DIRECTION = {"better": "higher", "worse": "lower", "failed": "unknown"}
 _SIZES = ("n_train", "n_holdout")
 
 
@@ -23,14 +28,14 @@ def compare_scores(
     b: str | None = None,
     by: Sequence[str] = (),
     holdout: float | None = None,
-    alpha: float = 0.05,
-    correction: str = "fdr_bh",
+    alpha: float,
+    correction: str,
 ) -> pd.DataFrame:
     """Each column of `a` minus `b`, for each value of `by`. All rows returned are one family.
 
     The corrected t and the verdict need `holdout`, or the columns n_train and n_holdout.
     """
-    keys = [_column(frame, name) for name in by] or _named(frame, "dataset")
+    keys = [_column(frame, name, "--by") for name in by] or _named(frame, "dataset")
     firsts, second = _score_columns(frame, a, b, keys)
     scores = {name: _numbers(frame, name) for name in (*firsts, second)}
     sizes = [_numbers(frame, name) for size in _SIZES for name in _named(frame, size)]
@@ -51,12 +56,8 @@ def compare_scores(
     table = pd.DataFrame(records)
     for test in ("exact", "corrected_t"):
         table[f"q_{test}"] = adjusted(table[f"p_{test}"].to_numpy(), correction)
-    q = table["q_corrected_t"]
-    table["verdict"] = np.select(
-        [q.isna(), q > alpha, table["difference"] > 0],
-        ["unknown", "inconclusive", "higher"],
-        "lower",
-    )
+    found = verdicts(table["q_corrected_t"], table["difference"], alpha)
+    table["verdict"] = [_WITHOUT_DIRECTION.get(verdict, verdict) for verdict in found.tolist()]
     return table if keys else table.drop(columns="dataset")
 
 
@@ -85,8 +86,8 @@ def _tests(a: Floats, b: Floats, ratio: float, rows_seen: float, alpha: float) -
 def _score_columns(
     frame: pd.DataFrame, a: Sequence[str], b: str | None, keys: list[str]
 ) -> tuple[list[str], str]:
-    firsts = list(dict.fromkeys(_column(frame, name) for name in a))
-    second = [] if b is None else [_column(frame, b)]
+    firsts = list(dict.fromkeys(_column(frame, name, "--a") for name in a))
+    second = [] if b is None else [_column(frame, b, "--b")]
     if second and second[0] in firsts:
         raise UserError(f'"{second[0]}" is on both sides. Give --a and --b different columns.')
     taken = [*keys, *firsts, *second, *_named(frame, *_COUNTERS, *_SIZES)]
@@ -99,7 +100,7 @@ def _score_columns(
         return free[:1], free[1]
     raise UserError(
         "cannot tell which two columns of scores to compare. Name them with --a and --b. "
-        f"The columns are {', '.join(frame.columns[:20])}."
+        f"The columns are {listing(frame.columns, 20)}."
     )
 
 
@@ -119,14 +120,6 @@ def _parts(frame: pd.DataFrame, keys: list[str]) -> dict[str, list[int]]:
 
 def _named(frame: pd.DataFrame, *names: str) -> list[str]:
     return [column for column in frame if column.casefold() in names]
-
-
-def _column(frame: pd.DataFrame, name: str) -> str:
-    if name in frame:
-        return name
-    if name.isdecimal() and 1 <= int(name) <= frame.shape[1]:
-        return frame.columns[int(name) - 1]
-    raise UserError(f'no column "{name}".{suggest(name, frame.columns)}')
 
 
 def _mostly_numbers(column: pd.Series) -> bool:
@@ -160,3 +153,7 @@ def _refuse_merged_studies(frame: pd.DataFrame, keys: list[str], parts: int) -> 
                 f'column "{name}" splits the rows into several sets of trials. Add it to --by to '
                 "test each set, or remove the column to pool them."
             )
+
+
+def _column(frame: pd.DataFrame, name: str, flag: str) -> str:
+    return frame.columns[find_position(name, list(frame.columns), flag)]

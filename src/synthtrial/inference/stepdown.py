@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats
+from synthtrial.inference.multiplicity import never_falling
 
 
 def westfall_young(observed: Floats, null: Iterable[Floats]) -> Floats:
@@ -22,17 +23,4 @@ def westfall_young(observed: Floats, null: Iterable[Floats]) -> Floats:
         for attempt in weakest_first:
             np.maximum(maximum, batch[attempt], out=maximum)
             as_extreme[attempt] += np.count_nonzero(maximum >= observed[attempt])
-    return _never_falling(as_extreme / resamples, weakest_first[::-1])
-
-
-def holm(p_values: Floats) -> Floats:
-    """Holm's adjustment. Importing statsmodels' would take longer than a small audit."""
-    strongest_first = np.argsort(p_values, kind="stable")
-    remaining = len(p_values) - np.argsort(strongest_first)
-    return _never_falling(np.minimum(remaining * p_values, 1), strongest_first)
-
-
-def _never_falling(p_values: Floats, order: Ints) -> Floats:
-    raised = np.empty_like(p_values)
-    raised[order] = np.maximum.accumulate(p_values[order])
-    return raised
+    return never_falling(as_extreme / resamples, weakest_first[::-1])

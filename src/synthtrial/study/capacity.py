@@ -10,22 +10,22 @@ from synthtrial.base.machine import memory_bytes
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.encoding import encoded_width
 from synthtrial.datasets.training_rows import counts_to_generate
-from synthtrial.generators.gaussian import TALL
+from synthtrial.generators.gaussian import draw_bytes
 
 
-def generated_bytes(dataset: Dataset, per_class: str, gaussian: bool, share: float) -> int:
+def generated_bytes(dataset: Dataset, per_class: str, compact: bool, share: float) -> int:
     """About the size of one trial's stored draws, when `share` of the rows train."""
     sizes, columns = share * dataset.class_sizes, len(dataset.columns)
     counts = _counts(sizes, per_class)
-    if gaussian and not dataset.categories:
-        return int(4 * counts @ np.where(sizes > TALL * columns, columns, sizes))
+    if compact and not dataset.categories:
+        return int(counts @ draw_bytes(sizes, columns))
     return int(8 * counts.sum() * columns)
 
 
-def check_memory(dataset: Dataset, per_class: str, in_span: bool = True) -> None:
+def check_memory(dataset: Dataset, per_class: str, in_span: bool) -> None:
     """Refuse if the least that one trial must hold is more than the machine has.
 
-    `in_span` allows for Gaussian draws that the SVM never expands to all columns.
+    `in_span` allows for draws that are never expanded to all columns.
     """
     sizes = dataset.class_sizes
     columns = encoded_width(dataset)

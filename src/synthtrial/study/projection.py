@@ -13,10 +13,10 @@ import pandas as pd
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.seeding import stream
 from synthtrial.datasets.dataset import Dataset
+from synthtrial.datasets.sampling import sample, sample_classes
 from synthtrial.datasets.splits import Split
 from synthtrial.datasets.training_rows import TrainingRows
-from synthtrial.generators.gaussian import ClassDraws
-from synthtrial.generators.generated import GaussianDraws, Generated
+from synthtrial.generators.generated import Generated
 
 ROWS = 300  # of each origin, shared equally among the classes
 COLUMNS = 1_000
@@ -30,18 +30,14 @@ def project(
     The real points and the axes do not depend on `generated`, so generators can be compared.
     """
     rng = stream(seed, dataset.name, split.trial, "projection")
-    columns = _sample(np.arange(len(dataset.columns)), COLUMNS, rng)
+    columns = sample(np.arange(len(dataset.columns)), COLUMNS, rng)
     positions = split.training_rows(dataset.labels, real_fraction)
     training = TrainingRows(_narrowed(dataset, columns), positions)
     quota = max(ROWS // len(dataset.classes), 1)
-    shown = positions[_sample_classes(training.labels, quota, rng)]
+    shown = positions[sample_classes(training.labels, quota, rng)]
     real = training.encoded(shown)
-    if isinstance(generated, GaussianDraws):
-        made, labels = _first_draws(generated, training, columns, quota)
-    else:
-        chosen = _sample_classes(generated.labels, quota, rng)
-        made = training.encoding.expand(generated.values[np.ix_(chosen, columns)])
-        labels = generated.labels[chosen]
+    some = generated.some(training, columns, quota, rng)
+    made, labels = training.encoding.expand(some.values), some.labels
     points, shares = _components(real, np.vstack([real, made]))
     return pd.DataFrame(
         {
@@ -66,27 +62,6 @@ def _narrowed(dataset: Dataset, columns: Ints) -> Dataset:
         columns=tuple(dataset.columns[old] for old in kept),
         categories={new: categories[old] for new, old in enumerate(kept) if old in categories},
     )
-
-
-def _sample(items: Ints, most: int, rng: np.random.Generator) -> Ints:
-    return items if len(items) <= most else np.sort(rng.choice(items, most, replace=False))
-
-
-def _sample_classes(labels: Ints, quota: int, rng: np.random.Generator) -> Ints:
-    classes = range(labels.max(initial=0) + 1)
-    return np.concatenate([_sample(np.flatnonzero(labels == c), quota, rng) for c in classes])
-
-
-def _first_draws(
-    generated: GaussianDraws, training: TrainingRows, columns: Ints, quota: int
-) -> tuple[Floats, Ints]:
-    """Draws are independent, so the first are a fair sample. Each column expands by itself."""
-    few = [
-        ClassDraws(c.coefficients[:quota], None if c.model is None else c.model[:, columns])
-        for c in generated.classes
-    ]
-    rows = GaussianDraws(few).in_full(training)
-    return rows.values, rows.labels
 
 
 def _components(fitted: Floats, rows: Floats) -> tuple[Floats, Floats]:

@@ -8,8 +8,8 @@ import pandas as pd
 from synthtrial.config.arms import ARMS, COMPARISONS
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.inference.evidence import RowLedger
-from synthtrial.inference.metrics import METRICS, balanced_accuracy
 from synthtrial.inference.predictions import Predictions
+from synthtrial.inference.scoring import SCORERS, balanced_accuracy
 from synthtrial.inference.student import paired_differences
 
 
@@ -18,7 +18,7 @@ class Tally:
 
     def __init__(self, dataset: Dataset, metric: str) -> None:
         self._dataset = dataset
-        self._metric = METRICS[metric]
+        self._metric = SCORERS[metric]
         self._counts: list[tuple[int, int, int, int]] = []
         self._scores: list[tuple[float, float]] = []
 

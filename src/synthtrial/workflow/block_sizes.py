@@ -51,7 +51,7 @@ class Layout:
 
     def _choose(self, large: bool) -> int:
         components = [*self._config.generators, *self._config.classifiers]
-        slow = large or any(entry.target not in ("gaussian", "svm") for entry in components)
+        slow = large or not all(entry.has("quick") for entry in components)
         if not self.local:  # a cluster job costs seconds to submit, and a local one milliseconds
             return 2 if slow else 1
         # Many quick datasets fill the cores by themselves.

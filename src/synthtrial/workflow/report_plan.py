@@ -6,7 +6,7 @@ from importlib.metadata import version
 from itertools import pairwise
 from typing import Any
 
-from synthtrial.config.design import Setting
+from synthtrial.config.arms import Setting
 from synthtrial.workflow import paths, reuse_plan
 from synthtrial.workflow.keys import file_hash
 from synthtrial.workflow.plan import Plan, of_wildcards, refuse_target

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from synthtrial.base.errors import UserError
+from synthtrial.base.machine import cpu_count
 from synthtrial.config.loading import read_yaml, study_config
 from synthtrial.workflow import paths, reuse_plan
 from synthtrial.workflow.block_sizes import Layout, check_size
@@ -135,8 +136,6 @@ class Session:
     def _workers(self) -> Pool:
         with self._lock:
             if self._pool is None:
-                from loky import cpu_count
-
                 lock = str((STATE / "compiling").absolute())
                 self._pool = Pool(cpu_count(), {"SYNTHTRIAL_COMPILE_LOCK": lock})
             return self._pool
@@ -144,13 +143,12 @@ class Session:
     def _advice(self, own: dict[str, Any]) -> dict[str, Any]:
         """What `generate` needs in order to refuse or give up. A change in it redoes nothing."""
         config = self.config
+        generator = next(g for g in config.generators if g.name == own["generator"]["name"])
         return {
             "kept_trials": config.trials if config.keep_generated else 0,
             "holdout": config.holdout,
-            "svm_only": all(entry.target == "svm" for entry in config.classifiers),
-            "timeout": next(
-                g.timeout for g in config.generators if g.name == own["generator"]["name"]
-            ),
+            "stays_compact": config.stays_compact(generator),
+            "timeout": generator.timeout,
         }
 
 

@@ -26,13 +26,17 @@ class OneVsOneSVM(ClassifierMixin, BaseEstimator):
     def __init__(self, C: float = 1.0) -> None:
         self.C = C
 
+    def pairwise_svm(self) -> PairwiseSVM:
+        """What a study fits in this estimator's place, so that it equals the built-in `svm`."""
+        return PairwiseSVM(self.C)
+
     def fit(self, X: Any, y: Any) -> Self:
         X, y = validate_data(self, X, y, dtype=[np.float64, np.float32])
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         with one_thread():
             blocks = blocks_by_class(X, labels, len(self.classes_))
-            self.model_ = PairwiseSVM(self.C).fit_parts(blocks, fit_blocks)
+            self.model_ = self.pairwise_svm().fit_parts(blocks, fit_blocks)
         self.coef_ = -self.model_.weights
         self.intercept_ = self.model_.weights @ self.model_.origin - self.model_.intercepts
         return self

@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from synthtrial.base.errors import UserError, suggest
+from synthtrial.base.wording import listing
 from synthtrial.datasets.reading.cells import set_categories
-from synthtrial.datasets.reading.raw_table import Table, listing
+from synthtrial.datasets.reading.raw_table import Table
 
 _CELL_MEASURES = [
     *("radius", "texture", "perimeter", "area", "smoothness", "compactness", "concavity"),

@@ -9,7 +9,7 @@ from typing import IO
 from zipfile import ZipFile
 
 from synthtrial.base.errors import UserError
-from synthtrial.datasets.reading.raw_table import listing
+from synthtrial.base.wording import listing
 from synthtrial.datasets.reading.size import check_bytes
 
 ZIP = b"PK\x03\x04"

@@ -1,14 +1,15 @@
 """A source's cells, typed, before anything is decided about labels or leaks."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
-from synthtrial.base.errors import UserError, suggest
+from synthtrial.base.errors import UserError
+from synthtrial.datasets.column_names import find_position
 from synthtrial.datasets.labels import spelling, tidy
 
 
@@ -41,25 +42,13 @@ class Table:
 
     def find(self, column: int | str, key: str) -> int:
         """The position of the column that the config's `key` gives by name, or counted from 1."""
-        position = self.lookup(column)
-        if position is None:
-            hint = suggest(column, self.names[:2000]) or f" It has {listing(self.names)}."
-            if str(column).isdecimal():
-                hint = f" Positions run from 1 to {len(self.names)}."
-            raise UserError(f'no column "{column}".{hint} Set `{key}`.')
+        position = find_position(column, self.names, key)
         if isinstance(column, int) and self.positions.get(str(column), position) != position:
             self.notes.append(
                 f'`{key}: {column}` is a position, so it means column "{self.names[position]}". '
                 f'For the column named "{column}", put the name in quotes.'
             )
         return position
-
-    def lookup(self, column: int | str) -> int | None:
-        if isinstance(column, str) and tidy(column) in self.positions:
-            return self.positions[tidy(column)]
-        if str(column).isdecimal() and 1 <= int(column) <= len(self.names):
-            return int(column) - 1
-        return None
 
     def texts(self, column: int) -> tuple[Ints, list[str | None]]:
         """Any column as codes into a list of spellings, with -1 in empty cells."""
@@ -97,14 +86,6 @@ def beside(tables: Sequence[Table]) -> Table:
             getattr(joined, facts).update({start + c: v for c, v in getattr(table, facts).items()})
     joined.values = np.hstack([table.values for table in tables])
     return joined
-
-
-def listing(names: Iterable[object], most: int = 8) -> str:
-    """Quoted names for a message, with the middle of a long list left out."""
-    quoted = [f'"{str(name)[:60]}"' for name in names]
-    if len(quoted) > most:
-        quoted[most - 2 : -1] = [f"{len(quoted) - most + 1:,} more"]
-    return ", ".join(quoted)
 
 
 def _distinct_names(given: Sequence[str]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from synthtrial.base.wording import level
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.report.figures.palette import ARMS, GREY
 from synthtrial.report.figures.scales import Scale
@@ -63,7 +64,7 @@ def curves_figure(rows: Sequence[Row], amount: str, alpha: float, page: slice) -
     arms = {arm for row in rows for arm in COMPARISONS[row["comparison"]]}
     key_entries: dict[str, Any] = {arm: mark for arm, mark in ARMS.items() if arm in arms}
     if "real" in arms:
-        bars = f"{phrases.level(alpha)} interval of the gap to real, on new data"
+        bars = f"{level(alpha)} interval of the gap to real, on new data"
         key_entries[bars] = {"color": GREY, "linewidth": 0.8}
     sheet.key(bottom + 23, key_entries)
     return sheet

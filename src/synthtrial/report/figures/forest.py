@@ -6,6 +6,7 @@ from textwrap import wrap
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from synthtrial.base.wording import level
 from synthtrial.report.figures.palette import BAND, GREY, INK, RULE, VERDICTS, Mark
 from synthtrial.report.figures.scales import Scale
 from synthtrial.report.figures.sheet import (
@@ -60,7 +61,7 @@ def forest_figure(
 
     title = (
         f"Difference in {phrases.metric_name(rows[0]['metric'])} on new data, with its "
-        f"{phrases.level(alpha)} interval. Shaded: the margin, \N{PLUS-MINUS SIGN}{margin:g}."
+        f"{level(alpha)} interval. Shaded: the margin, \N{PLUS-MINUS SIGN}{margin:g}."
     )
     sheet.write(width / 2, HEADING + height + 24, title, ha="center")
     seen = {phrases.verdict(row) for _, row in shown}

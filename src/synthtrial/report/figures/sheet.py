@@ -17,10 +17,11 @@ from matplotlib.font_manager import FontProperties, findfont, fontManager, get_f
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 
+from synthtrial.base.wording import printable
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.report.figures.palette import GREY, INK, Mark
 from synthtrial.report.text.numbers import MINUS
-from synthtrial.report.text.phrases import QUESTIONS, printable
+from synthtrial.report.text.phrases import QUESTIONS
 
 WIDTH = 468  # 6.5 inches, the text of a page with margins of an inch
 SIZE = 8

@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from synthtrial.base.wording import counted, level, listed
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.report.text import findings, numbers, phrases
 
@@ -23,13 +24,19 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"phrases": phrases, "findings": findings, "COMPARISONS": COMPARISONS}
+    environment.globals |= {
+        "phrases": phrases,
+        "findings": findings,
+        "level": level,
+        "listed": listed,
+        "COMPARISONS": COMPARISONS,
+    }
     environment.filters |= {
         "score": numbers.score,
         "signed": numbers.signed,
         "interval": numbers.interval,
         "p": numbers.p_value,
-        "counted": phrases.counted,
+        "counted": counted,
         "thousands": "{:,}".format,
         "percent": "{:.1%}".format,
     }

@@ -2,9 +2,8 @@
 
 from collections.abc import Hashable
 
+from synthtrial.base.wording import aligned, level, p_text, printable
 from synthtrial.holdout.auditing import Audit
-from synthtrial.report.text.phrases import printable
-from synthtrial.report.text.reuse_summary import aligned, p_text
 
 _MOST_LINES = 10
 _MOST_NOTES = 8
@@ -26,7 +25,7 @@ def audit_summary(result: Audit, baseline: Hashable = None) -> str:
 def paper_sentence(result: Audit, baseline: Hashable = None) -> str:
     count = len(result.attempts)
     outcome = "was" if result.p_adjusted <= result.alpha else "was not"
-    interval = f"{_level(result)} CI {result.ci_low:.3f} to {result.ci_high:.3f}"
+    interval = f"{level(result.alpha)} CI {result.ci_low:.3f} to {result.ci_high:.3f}"
     p = _stated(result.p_adjusted)
     if count == 1:
         return (
@@ -64,7 +63,7 @@ def _winner(result: Audit) -> str:
         f"largest class scores {result.majority_accuracy:.3f}",
         "Naive p": p_text(result.p_naive) + floor,
         "Adjusted p": p_text(result.p_adjusted),
-        "Corrected accuracy": f"{result.corrected_accuracy:.3f}, {_level(result)} interval "
+        "Corrected accuracy": f"{result.corrected_accuracy:.3f}, {level(result.alpha)} interval "
         f"{result.ci_low:.3f} to {result.ci_high:.3f}",
     }
     return "\n".join(f"{title:<20}{fact}" for title, fact in facts.items())
@@ -99,7 +98,7 @@ def _against_baseline(result: Audit, baseline: Hashable) -> str:
         for name, test in ranked
     ]
     title = f'Better than "{baseline}": {len(result.beats_baseline):,} of {len(ranked):,} attempts'
-    interval = f"naive {_level(result)} interval"
+    interval = f"naive {level(result.alpha)} interval"
     return _table(title, ["attempt", "difference", interval, "naive p", "adjusted p"], lines)
 
 
@@ -110,10 +109,6 @@ def _table(title: str, header: list[str], lines: list[list[str]]) -> str:
 
 def _rest(count: int) -> list[str]:
     return [f"... and {count:,} more, which --json lists"] if count > 0 else []
-
-
-def _level(result: Audit) -> str:
-    return f"{100 * (1 - result.alpha):g}%"
 
 
 def _stated(p: float) -> str:

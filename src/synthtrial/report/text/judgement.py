@@ -1,10 +1,9 @@
 """The judgement of a finished synthetic table, in words."""
 
+from synthtrial.base.wording import aligned, level, p_text, wrapped
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.holdout.judging import Comparison, Judgement
-from synthtrial.report.text.phrases import NOT_ALIKE, QUESTIONS, level, verdict
-from synthtrial.report.text.reuse_summary import aligned, p_text
-from synthtrial.report.text.terminal import wrapped
+from synthtrial.report.text.phrases import NOT_ALIKE, QUESTIONS, verdict
 
 
 def judgement_summary(result: Judgement, classifier: str, alpha: float, margin: float) -> str:

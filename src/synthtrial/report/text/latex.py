@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from synthtrial.base.wording import level, printable
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.report.text import numbers, phrases
 from synthtrial.report.text.phrases import Row
@@ -34,7 +35,7 @@ def latex_table(rows: Sequence[Row], alpha: float, margin: float, correction: st
         r"\toprule",
         r" & & & \multicolumn{4}{c}{On new data} & \multicolumn{2}{c}{On these rows} \\",
         r"\cmidrule(lr){4-7} \cmidrule(l){8-9}",
-        f"Dataset & A & B & A $-$ B & {escaped(phrases.level(alpha))} interval & $q$ & Verdict"
+        f"Dataset & A & B & A $-$ B & {escaped(level(alpha))} interval & $q$ & Verdict"
         r" & $p$ & $q$ \\",
     ]
     compact = r"\footnotesize\setlength{\tabcolsep}{3.5pt}"
@@ -56,7 +57,7 @@ def latex_table(rows: Sequence[Row], alpha: float, margin: float, correction: st
 
 
 def escaped(text: str) -> str:
-    return phrases.printable(text).translate(_ESCAPES)
+    return printable(text).translate(_ESCAPES)
 
 
 def _body(rows: Sequence[Row]) -> Iterator[str]:

@@ -4,30 +4,16 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from synthtrial.base.wording import counted, level, listed
+from synthtrial.config.components import ClassifierConfig, Component, GeneratorConfig
 from synthtrial.inference.population import method_description
 from synthtrial.report.text import phrases
-from synthtrial.report.text.phrases import Row, counted, listed
+from synthtrial.report.text.phrases import Row
 from synthtrial.report.text.references import cited_in
 
 Config = Mapping[str, Any]
 
 _MOST_NAMED = 8
-_BUILT_IN = {
-    "gaussian": "a normal distribution with each class's mean and covariance",
-    "shrunk_gaussian": "a normal distribution for each class, with shrunk correlations",
-    "mixture": "a Gaussian mixture for each class",
-    "kde": "a kernel density estimate for each class",
-    "copula": "a Gaussian copula for each class",
-    "smote": "SMOTE (Chawla et al., 2002)",
-    "bootstrap": "each class's rows, resampled with replacement",
-    "svm": "a one-versus-one linear support vector machine, standardized for each pair of classes",
-    "rbf_svm": "a support vector machine with a radial basis kernel, on standardized features",
-    "logistic": "logistic regression on standardized features",
-    "knn": "k nearest neighbours on standardized features",
-    "random_forest": "a random forest",
-    "gradient_boosting": "gradient-boosted trees",
-}
-_DEFAULT_PARAMS = {"svm": {"C": 1}}
 _AMOUNTS = {
     "real": "as many rows as the class had",
     "balance": "as many rows as the class lacked to match the largest",
@@ -92,9 +78,9 @@ def _training(config: Config, rows: Sequence[Row]) -> Iterator[str]:
     numbers = [f"{amount:,}" for amount in config["per_class"] if amount not in _AMOUNTS]
     amounts = [f"{listed(numbers, 'or')} rows"] if numbers else []
     amounts += [text for amount, text in _AMOUNTS.items() if amount in config["per_class"]]
-    yield _components(config["generators"], "generator")
+    yield _components([GeneratorConfig(**entry) for entry in config["generators"]], "generator")
     yield f"Fitted on the training rows alone, it made for each class {', or '.join(amounts)}."
-    yield _components(config["classifiers"], "classifier")
+    yield _components([ClassifierConfig(**entry) for entry in config["classifiers"]], "classifier")
     arms = {arm for name in phrases.families(rows) for arm in name.split("-")}
     yield (
         f"It was trained on {listed(text for arm, text in _ARMS.items() if arm in arms)}, and each "
@@ -104,22 +90,10 @@ def _training(config: Config, rows: Sequence[Row]) -> Iterator[str]:
         yield "Settings that only balanced the classes had no generated arm."
 
 
-def _components(entries: Sequence[Config], kind: str) -> str:
+def _components(entries: Sequence[Component], kind: str) -> str:
     if len(entries) == 1:
         return f"The {kind} was {_component(entries[0], alone=True)}."
     return f"The {kind} was, in turn: {'; '.join(map(_component, entries))}."
-
-
-def _component(entry: Config, alone: bool = False) -> str:
-    target = entry["use"] or entry["name"]
-    if entry.get("command"):
-        return f"an outside program ({entry['name']})"
-    params = _DEFAULT_PARAMS.get(target, {}) | entry["params"]
-    details = [f'"{entry["name"]}"'] if entry["name"] != target or not alone else []
-    details += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in params.items()]
-    # A file's folders are its owner's business, and no part of the method.
-    text = _BUILT_IN.get(target, target.rpartition("/")[2])
-    return f"{text} ({', '.join(details)})" if details else text
 
 
 def _tests(config: Config, rows: Sequence[Row]) -> Iterator[str]:
@@ -131,7 +105,7 @@ def _tests(config: Config, rows: Sequence[Row]) -> Iterator[str]:
     )
     yield (
         "Because trials share rows, that test says nothing about new data, for which we tested "
-        f"each difference again and give unadjusted {phrases.level(config['alpha'])} intervals."
+        f"each difference again and give unadjusted {level(config['alpha'])} intervals."
     )
     yield method_description(config["metric"])
     yield (
@@ -151,3 +125,14 @@ def _tests(config: Config, rows: Sequence[Row]) -> Iterator[str]:
     if len(config["datasets"]) > 1:
         swept = ", adjusted over the settings (Holm, 1979)" if phrases.swept_columns(rows) else ""
         yield f"Across datasets we used the exact Wilcoxon signed-rank test (Demšar, 2006){swept}."
+
+
+def _component(entry: Component, alone: bool = False) -> str:
+    if getattr(entry, "command", None):
+        return f"an outside program ({entry.name})"
+    params = {**getattr(entry.kind, "defaults", {}), **entry.params}
+    details = [f'"{entry.name}"'] if entry.name != entry.target or not alone else []
+    details += [f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in params.items()]
+    # A file's folders are its owner's business, and no part of the method.
+    text = entry.kind.description if entry.kind else entry.target.rpartition("/")[2]
+    return f"{text} ({', '.join(details)})" if details else text

@@ -2,8 +2,8 @@
 
 import math
 
+from synthtrial.base.wording import p_text
 from synthtrial.report.text.phrases import Row
-from synthtrial.report.text.reuse_summary import p_text
 
 MINUS = "\N{MINUS SIGN}"
 _NONE = "n/a"

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from synthtrial.config.arms import SETTING
+from synthtrial.config.catalog.metrics import METRICS
 
 Row = Mapping[Any, Any]
 
@@ -25,12 +26,6 @@ ON_THESE_ROWS = (
 NOT_ALIKE = "Inconclusive does not mean alike"
 SAMPLED = "~ marks a p-value that was sampled, and is not exact."
 
-_METRICS = {
-    "balanced_accuracy": "balanced accuracy",
-    "macro_f1": "macro F1",
-    "mcc": "MCC",
-    "roc_auc": "ROC AUC",
-}
 _AMOUNTS = {"real": "as many as real", "balance": "to balance"}
 
 
@@ -65,12 +60,8 @@ def balanced(row: Row) -> str:
     return f"{row['balanced_a']:.3f} v {row['balanced_b']:.3f}"
 
 
-def level(alpha: float) -> str:
-    return f"{100 * (1 - alpha):g}%"
-
-
 def metric_name(metric: str) -> str:
-    return _METRICS.get(metric, metric)
+    return METRICS[metric].title
 
 
 def families(rows: Iterable[Row]) -> dict[str, list[Row]]:
@@ -98,17 +89,3 @@ def _part(column: str, value: Any) -> str:
     if column == "per_class":
         return _AMOUNTS.get(value) or f"{int(value):,} per class"
     return f"{100 * value:g}% real" if column == "real_fraction" else value
-
-
-def counted(count: int, noun: str) -> str:
-    plural = "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{'' if count == 1 else plural}"
-
-
-def listed(items: Iterable[str], last: str = "and") -> str:
-    *others, final = items
-    return f"{', '.join(others)} {last} {final}" if others else final
-
-
-def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -1,15 +1,14 @@
 """The comparisons as plain text, for the end of a run."""
 
 from collections.abc import Sequence
-from textwrap import fill
+from textwrap import indent
 
 import pandas as pd
 
+from synthtrial.base.wording import aligned, level, wrapped
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.report.text import phrases
 from synthtrial.report.text.phrases import QUESTIONS, Row
-
-_WIDTH = 100
 
 
 def summary(
@@ -39,7 +38,7 @@ def summary(
 def _table(family: Sequence[Row], swept: Sequence[str], alpha: float) -> str:
     first, second = COMPARISONS[family[0]["comparison"]]
     balanced = any(map(phrases.shows_balanced, family))
-    header = ["dataset", *swept, first, second, "difference", f"{phrases.level(alpha)} interval"]
+    header = ["dataset", *swept, first, second, "difference", f"{level(alpha)} interval"]
     header += ["on new data", "on these rows", *(["balanced accuracy"] if balanced else [])]
     lines = [header]
     for row in family:
@@ -49,8 +48,7 @@ def _table(family: Sequence[Row], swept: Sequence[str], alpha: float) -> str:
         if balanced:
             cells.append(phrases.balanced(row) if row["rebalanced"] else "")
         lines.append(cells)
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join("  " + "  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
+    return indent(aligned(lines, "<"), "  ")
 
 
 def _verdict(row: Row) -> str:
@@ -84,7 +82,3 @@ def _legend(rows: Sequence[Row], margin: float) -> str:
     if not all(row["exact"] for row in rows):
         lines.append(phrases.SAMPLED)
     return "\n".join(map(wrapped, lines))
-
-
-def wrapped(text: str) -> str:
-    return fill(phrases.printable(text), _WIDTH, subsequent_indent="    ", break_on_hyphens=False)

@@ -9,15 +9,17 @@ import numpy as np
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from synthtrial.base import limits
-from synthtrial.base.errors import UserError, suggest
+from synthtrial.base.errors import UserError
+from synthtrial.base.wording import listing
 from synthtrial.config.dataset_keys import DatasetConfig
+from synthtrial.datasets.column_names import find_position
 from synthtrial.datasets.labels import tidy
 from synthtrial.datasets.reading import numerals
 from synthtrial.datasets.reading.cells import Style
 from synthtrial.datasets.reading.formats.header import find_layout
 from synthtrial.datasets.reading.formats.in_memory import from_columns
 from synthtrial.datasets.reading.packing import zip_format
-from synthtrial.datasets.reading.raw_table import Table, listing
+from synthtrial.datasets.reading.raw_table import Table
 
 _TOP_ROWS = 300
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
@@ -56,13 +58,8 @@ def _text(cell: Any) -> str:
 def _sheet_name(book: CalamineWorkbook, config: DatasetConfig) -> str:
     """The sheet that was asked for, or the only one with cells, or the only one with the label."""
     names, given = book.sheet_names, config.sheet
-    if given in names:
-        return str(given)
-    if str(given).isdecimal() and 1 <= int(str(given)) <= len(names):
-        return names[int(str(given)) - 1]
     if given is not None:
-        hint = suggest(given, names) or f" It has {listing(names)}."
-        raise UserError(f'no sheet "{given}".{hint} Set `sheet`.')
+        return names[find_position(given, list(map(tidy, names)), "sheet", "sheet")]
     if len(names) == 1:
         return names[0]
     tops = {

@@ -3,11 +3,12 @@
 from typing import Any
 
 from synthtrial.base.errors import UserError, suggest
+from synthtrial.base.wording import listing
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.reading.cells import Style
 from synthtrial.datasets.reading.formats.in_memory import with_vectors
 from synthtrial.datasets.reading.formats.shapes import as_rows, is_matrix, size_text, vector_of
-from synthtrial.datasets.reading.raw_table import Table, beside, listing
+from synthtrial.datasets.reading.raw_table import Table, beside
 
 
 def from_variables(variables: dict[str, Any], config: DatasetConfig, matlab: bool) -> Table:

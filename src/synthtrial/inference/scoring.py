@@ -10,6 +10,7 @@ import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.errors import UserError
+from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.inference.predictions import Predictions
 
 
@@ -53,11 +54,6 @@ def roc_auc(truth: Ints, predictions: Predictions) -> float:
     return sum(_area(scores[:, k], truth, k) for k in present) / len(present)
 
 
-METRICS: dict[str, Callable[[Ints, Predictions], float]] = {
-    metric.__name__: metric for metric in (accuracy, balanced_accuracy, macro_f1, mcc, roc_auc)
-}
-
-
 def class_counts(truth: Ints, predictions: Predictions) -> tuple[Ints, Ints, Ints]:
     """For each class, how many rows were predicted correctly, are in it, were predicted as it."""
     classes = predictions.scores.shape[1]
@@ -73,3 +69,8 @@ def _area(scores: Floats, truth: Ints, positive: int) -> float:
     inside, outside = scores[truth == positive], np.sort(scores[truth != positive])
     doubled = np.searchsorted(outside, inside, "left") + np.searchsorted(outside, inside, "right")
     return int(doubled.sum()) / (2 * len(inside) * len(outside))
+
+
+SCORERS: dict[str, Callable[[Ints, Predictions], float]] = {
+    name: globals()[name] for name in METRICS
+}
