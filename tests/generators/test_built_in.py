@@ -17,7 +17,7 @@ from synthtrial.generators.shrunk import ledoit_wolf
 from synthtrial.generators.spread import standardized
 from synthtrial.testing import check_generator
 
-NAMES = GeneratorConfig.BUILT_IN
+NAMES = tuple(GeneratorConfig.BUILT_IN)
 
 
 def drawn(name, rows, count, seed=0, **params):
@@ -49,7 +49,9 @@ def test_every_generator_runs_with_every_classifier():
     table = table_of("categorical")
     table.loc[:2, "label"] = ["pair", "pair", "single"]
     small = {"random_forest": {"n_estimators": 5}, "gradient_boosting": {"max_iter": 3}}
-    classifiers = [{"name": n, "params": small.get(n, {})} for n in ClassifierConfig.BUILT_IN]
+    classifiers = [
+        {"name": n, "params": small.get(n, {})} for n in tuple(ClassifierConfig.BUILT_IN)
+    ]
     study = compare(
         table, "label", trials=2, per_class=12, generators=NAMES, classifiers=classifiers
     )
@@ -61,7 +63,7 @@ def test_every_generator_runs_with_every_classifier():
 @pytest.mark.full
 @pytest.mark.parametrize("kind", ["numeric", "categorical", "wide", "tiny_class"])
 def test_every_pair_runs_with_its_defaults_on_every_kind_of_table(kind):
-    keys = {"generators": NAMES, "classifiers": ClassifierConfig.BUILT_IN}
+    keys = {"generators": NAMES, "classifiers": tuple(ClassifierConfig.BUILT_IN)}
     study = compare(table_of(kind), "label", trials=2, per_class=30, **keys)
     assert len(study.comparisons) == 7 * 6 * 3
     assert study.comparisons["mean_a"].min() > 1 / 3
@@ -195,7 +197,7 @@ def test_balancing_a_balanced_table_generates_nothing():
 )
 def test_bad_params_are_named(name, params, message):
     with pytest.raises(UserError, match=message):
-        make_generator(GeneratorConfig(name=name, params=params))
+        make_generator(GeneratorConfig(name=name, params=params)).fit([[0.0], [1.0]], [0, 1])
 
 
 def test_the_default_trial_imports_neither_scikit_learn_nor_scipy_stats():

@@ -81,7 +81,10 @@ def test_every_citation_has_its_reference(plain, correction, metric):
 
 
 def test_every_built_in_is_described(study):
-    names = {"generators": GeneratorConfig.BUILT_IN, "classifiers": ClassifierConfig.BUILT_IN}
+    names = {
+        "generators": tuple(GeneratorConfig.BUILT_IN),
+        "classifiers": tuple(ClassifierConfig.BUILT_IN),
+    }
     paragraph = paragraph_for(study, **names)
     for name in (*GeneratorConfig.BUILT_IN, *ClassifierConfig.BUILT_IN):
         assert f'("{name}"' in paragraph

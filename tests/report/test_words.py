@@ -141,7 +141,10 @@ def test_extreme_numbers_are_printed_honestly():
 
 
 def test_only_the_main_figures_import_matplotlib():
-    modules = (f"synthtrial.report.{name}" for name in ("terminal", "notebook", "panels", "page"))
+    modules = (
+        f"synthtrial.report.{name}"
+        for name in ("text.terminal", "page.notebook", "page.panels", "page.document")
+    )
     code = f"import sys, {', '.join(modules)}; print('matplotlib' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from synthtrial.results import table_files
 from synthtrial import UserError
 from synthtrial.base.files import DamagedFileError, atomic
+from synthtrial.results import table_files
 from synthtrial.results.table_files import read_provenance, read_table, write_csv, write_table
 
 FRAME = pd.DataFrame({"name": ["=1+1", "@x", "-y", "岩石"], "value": [-1.0, 2.5, 3.25, 4.125]})

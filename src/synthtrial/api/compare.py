@@ -15,7 +15,7 @@ from synthtrial.config.design import Design
 from synthtrial.config.loading import validate
 from synthtrial.config.naming import name_from
 from synthtrial.datasets.dataset import Dataset
-from synthtrial.datasets.load import dataset_from_memory
+from synthtrial.datasets.load import MEMORY_KEYS, dataset_from_memory
 from synthtrial.datasets.splits import Split, partition
 from synthtrial.inference.predictions import Predictions
 from synthtrial.report.text.terminal import summary
@@ -28,8 +28,6 @@ from synthtrial.study.capacity import check_memory
 from synthtrial.study.notes import GenerationSummary, Source
 from synthtrial.study.tally import Tally
 from synthtrial.study.trial import Trial
-
-_DATASET_KEYS = ("drop", "keep", "categorical")
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +65,7 @@ def compare(X: Any, y: Any, *, name: str = "data", groups: Any = None, **keys: A
     also take objects, and `{"name": ..., "use": object}`. Rows that share a value in `groups` stay
     on one side of every split. `name` seeds the trials, as a dataset's name does in a config.
     """
-    dataset_keys = {key: keys.pop(key) for key in _DATASET_KEYS if key in keys}
+    dataset_keys = {key: keys.pop(key) for key in MEMORY_KEYS if key in keys}
     objects = {key: _set_objects_aside(keys, key) for key in ("generators", "classifiers")}
     design = validate(Design, keys, "compare")
     dataset = dataset_from_memory(name, X, y, groups, **dataset_keys)

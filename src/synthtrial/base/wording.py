@@ -7,12 +7,16 @@ WIDTH = 100
 _LONGEST_NAME = 60
 
 
-def listed(items: Iterable[object], last: str = "and", most: int | None = None) -> str:
-    """As in `a, b and c`, or `a, b and 7 more` past `most` items."""
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """As in `a, b and c`."""
+    *others, final = map(str, items)
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def shortened(items: Iterable[object], most: int) -> str:
+    """As in `a, b, c`, or `a, b and 7 more`."""
     texts = list(map(str, items))
-    if most is not None and len(texts) > most:
-        texts[most:] = [f"{len(texts) - most:,} more"]
-    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if texts[1:] else "".join(texts)
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if texts[most:] else "")
 
 
 def quoted(name: object) -> str:
@@ -21,11 +25,11 @@ def quoted(name: object) -> str:
 
 def listing(names: Iterable[object], most: int = 8) -> str:
     """Users' names, in quotes."""
-    return listed((quoted(str(name)) for name in names), most=most)
+    return shortened((quoted(str(name)) for name in names), most)
 
 
 def named(noun: str, names: Collection[object]) -> str:
-    """As in `classes "a" and "b"`."""
+    """As in `classes "a", "b"`."""
     return f"{_inflected(noun, len(names))} {listing(names)}"
 
 

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-_COLUMN_KEYS = ("label", "features", "drop", "keep", "categorical", "group")
+_COLUMN_KEYS = ("label", "features", "drop", "keep", "categorical", "group", "positive")
 _SOURCE_KEYS = ("transpose", "checksum")
 _READING_KEYS = ("delimiter", "decimal", "encoding", "header", "sheet", "missing")
 
@@ -25,6 +25,7 @@ def add_dataset_options(parser: argparse.ArgumentParser) -> None:
     columns.add_argument(
         "--group", metavar="COLUMN", help="keep each subject's rows on one side of every split"
     )
+    columns.add_argument("--positive", metavar="CLASS", help="the class that f1 is about")
     reading = add_reading_options(parser)
     reading.add_argument(
         "--file-format",

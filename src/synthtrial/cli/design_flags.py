@@ -18,12 +18,14 @@ def add_design_flags(
         if get_origin(field.annotation) is tuple:
             options = {"metavar": "LIST", "type": comma_list}
         summary = f"{field.description} Default: {default_text(key)}.".replace("%", "%%")
-        parser.add_argument(f"--{key.replace('_', '-')}", help=summary, **options)
+        parser.add_argument(
+            f"--{key.replace('_', '-')}", dest=f"design_{key}", help=summary, **options
+        )
 
 
 def design_keys(args: argparse.Namespace) -> dict[str, Any]:
     """The keys that were given as flags, as text."""
-    given = {key: getattr(args, key, None) for key in Design.model_fields}
+    given = {key: getattr(args, f"design_{key}", None) for key in Design.model_fields}
     return {key: value for key, value in given.items() if value is not None}
 
 

@@ -48,13 +48,13 @@ def main(args: argparse.Namespace) -> int:
 
     design = checked_design(args)
     args.alpha, args.correction = design.alpha, design.correction
-    if args.share is not None and not 0 < args.share < 1:
+    if args.holdout is not None and not 0 < args.holdout < 1:
         raise UserError("--holdout must lie between 0 and 1: 0.1 for ten-fold cross-validation.")
     frame = read_frame(args.scores, **reading_keys(args))
     keys = ("a", "b", "by", "alpha", "correction")
     try:
         table = compare_scores(
-            frame, holdout=args.share, **{key: getattr(args, key) for key in keys}
+            frame, holdout=args.holdout, **{key: getattr(args, key) for key in keys}
         )
     except UserError as error:
         raise UserError(f"{args.scores}: {error}") from None

@@ -26,6 +26,8 @@ class Component(Section):
     """A built-in, `package.module:Name` or `file.py:Name`. By default, the built-in of its name."""
     params: dict[str, Any] = Field(default_factory=dict)
     """Keyword arguments for it."""
+    depends: tuple[str, ...] = ()
+    """Further files and folders that it reads. A change in them redoes its results."""
 
     @property
     def target(self) -> str:

@@ -47,6 +47,8 @@ class DatasetConfig(Section):
     """Columns whose numbers are codes for categories."""
     group: Column | None = None
     """The column that names each row's subject. A subject stays on one side of every split."""
+    positive: str | None = None
+    """The class that `f1` and `average_precision` are about. By default, the rarer of two."""
     checksum: str | None = None
     """The hash of the file at a URL, as `sha256:HEX` or `md5:HEX`."""
     format: Format | None = None
@@ -82,6 +84,11 @@ class DatasetConfig(Section):
         if given is None or not isinstance(words, list | tuple):
             return given
         return tuple("null" if word is None else str(word).strip() for word in words)
+
+    @field_validator("positive", mode="before")
+    @classmethod
+    def _label_text(cls, given: Any) -> Any:
+        return str(given) if isinstance(given, bool | int | float) else given
 
     @field_validator("delimiter")
     @classmethod

@@ -1,5 +1,6 @@
 """The study's keys, with their defaults and limits."""
 
+from collections.abc import Sequence
 from itertools import product
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -102,6 +103,10 @@ class Design(Section):
             raise ValueError(
                 "`per_class: balance` has no generated arm, so `arms` needs mixed and real."
             )
+        return self
+
+    def resolved(self, class_sizes: Sequence[int]) -> Self:
+        """The design for one dataset, with every key that depends on its classes settled."""
         return self
 
     def settings(self) -> list[Setting]:

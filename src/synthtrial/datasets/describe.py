@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from synthtrial.base.wording import aligned, listed, printable
+from synthtrial.base.wording import aligned, printable, shortened
 from synthtrial.datasets.dataset import Dataset
 
 _SHOWN = 12
@@ -37,12 +37,12 @@ def summary(dataset: Dataset) -> str:
         *((topic.capitalize(), text) for topic, text in dataset.reading.items()),
         ("Rows", f"{facts['rows']:,}"),
         ("Label", dataset.label_name),
-        ("Classes", f"{len(classes)}: {listed(classes, most=30)}"),
+        ("Classes", f"{len(classes)}: {shortened(classes, most=30)}"),
         *([("Groups", f"{facts['groups']:,}")] if facts["groups"] else []),
         ("Features", f"{facts['features']:,}"),
         ("Empty", f"{facts['missing_cells']:,} of {dataset.values.size:,} cells"),
         *(
-            ("Left out", f"{listed(names, most=_SHOWN)}: {reason}")
+            ("Left out", f"{shortened(names, most=_SHOWN)}: {reason}")
             for reason, names in by_reason.items()
         ),
         *(("Note", note) for note in dataset.notes),
@@ -68,7 +68,7 @@ def _feature(dataset: Dataset, column: int) -> tuple[str, str, str, str]:
     cells, names = dataset.values[:, column], dataset.categories.get(column)
     first = "" if np.isnan(cells[0]) else names[int(cells[0])] if names else f"{cells[0]:g}"
     if names:
-        holds = f"{len(names)} categories: " + listed((name[:20] for name in names), most=4)
+        holds = f"{len(names)} categories: " + shortened((name[:20] for name in names), most=4)
     else:
         holds = f"numbers from {np.nanmin(cells):g} to {np.nanmax(cells):g}"
     return dataset.columns[column][:40], first[:20], f"{np.isnan(cells).sum():,}", holds

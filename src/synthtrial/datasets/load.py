@@ -23,6 +23,8 @@ from synthtrial.datasets.selection import Selection, select, select_alike
 if TYPE_CHECKING:
     import pandas as pd
 
+MEMORY_KEYS = ("drop", "keep", "categorical")  # the dataset keys that `compare` takes
+
 
 def load_dataset(name: str, config: DatasetConfig) -> Dataset:
     with _naming(config, name):

@@ -1,16 +1,12 @@
 """A block's generated rows."""
 
 from collections import defaultdict
-from synthtrial.generators.gaussian import from_arrays
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from synthtrial.generators.gaussian import ClassDraws
-from synthtrial.generators.generated import Generated, GeneratedRows
-from synthtrial.generators.gaussian import GaussianDraws
+from synthtrial.generators.gaussian import from_arrays
+from synthtrial.generators.generated import Generated
 from synthtrial.results.archive import open_archive, write_archive
 
 

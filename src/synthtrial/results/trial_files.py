@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from synthtrial.base.arrays import Ints
-from synthtrial.inference.predictions import Predictions
 from synthtrial.datasets.splits import Split
+from synthtrial.inference.predictions import Predictions
 from synthtrial.results.table_files import open_table, table_writer
 
 _INDICES = pa.list_(pa.int32())

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from synthtrial.base.wording import counted, level, listed
+from synthtrial.base.wording import counted, level, shortened
 from synthtrial.config.arms import COMPARISONS
 from synthtrial.report.text import findings, numbers, phrases
 
@@ -28,7 +28,7 @@ def _environment() -> Environment:
         "phrases": phrases,
         "findings": findings,
         "level": level,
-        "listed": listed,
+        "shortened": shortened,
         "COMPARISONS": COMPARISONS,
     }
     environment.filters |= {
