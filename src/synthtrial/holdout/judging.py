@@ -97,7 +97,7 @@ def _predictions(
     labels = np.searchsorted(known, dataset.labels)
     classes = tuple(dataset.classes[label] for label in known)
     training = TrainingRows(replace(dataset, labels=labels, classes=classes), train)
-    generated = GeneratedRows(training.encoding.fill(dataset.values[synthetic]), labels[synthetic])
+    generated = GeneratedRows(dataset.values[synthetic], labels[synthetic])
     new = partial(make_classifier, classifier, integer_seed(stream(seed, "judge", 0, "train")))
     with one_thread():
         results = train_arms(new, ARMS, training, generated, training.encoded(holdout))
@@ -184,7 +184,9 @@ def _notes(dataset: Dataset, train: Ints, synthetic: Ints, holdout: Ints) -> lis
                 f'In "{dataset.columns[column]}", the synthetic table has {listing(invented)}, '
                 "which no training row has. Those cells count as no category."
             )
+    # In a column that is empty in some training row, an empty cell is information.
     gaps = np.isnan(dataset.values[synthetic]).sum(axis=0)
+    gaps[np.isnan(dataset.values[train]).any(axis=0)] = 0
     if gaps.any():
         columns = [dataset.columns[column] for column in np.flatnonzero(gaps)]
         notes.append(
