@@ -71,8 +71,8 @@ def test_holdout_rows_change_nothing_that_is_fitted():
 
 def test_empty_cells_are_filled_from_training_rows():
     trial = first_rows_train([1, 2, 3, np.nan, 5, 100, np.nan], [0, 1, 0, 1, 0, 1, 0], 5)
-    assert trial.training.values.ravel().tolist() == [1, 2, 3, 2.5, 5]
-    assert trial.training.encoded(trial.split.holdout).ravel().tolist() == [100, 2.5]
+    assert trial.training.encoded(trial.training.positions)[:, 0].tolist() == [1, 2, 3, 2.5, 5]
+    assert trial.training.encoded(trial.split.holdout).tolist() == [[100, 0], [2.5, 1]]
 
 
 def test_a_category_seen_only_in_the_holdout_is_scored():

@@ -81,7 +81,7 @@ def test_a_generator_gets_its_own_copy_of_the_training_rows_and_nothing_else():
     before = trial.training.values.copy()
     trial.generate(Vandal, "5")
     X, y = seen[0]
-    assert list(X.columns) == ["x0", "x1", "x2", "kind"]
+    assert list(X.columns) == ["x0", "x1", "x2", "kind", "x0_is_empty"]
     assert list(X["kind"].cat.categories) == ["p", "q"]
     assert X["x0"].abs().lt(10).all()
     assert y.tolist() == table["label"].drop(holdout).tolist()

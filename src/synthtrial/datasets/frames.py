@@ -12,10 +12,11 @@ from synthtrial.base.arrays import Floats
 def to_frame(
     rows: Floats, columns: Sequence[Any], categories: Mapping[int, Sequence[Any]]
 ) -> pd.DataFrame:
-    """Filled, coded rows as a table whose categorical columns know only the categories in it."""
+    """Coded rows as a table whose categorical columns know only the categories in it."""
     frame = pd.DataFrame(rows, columns=list(columns))
     for column, names in categories.items():
-        cells = pd.Categorical.from_codes(rows[:, column].astype(int), list(names))
+        codes = np.nan_to_num(rows[:, column], nan=-1).astype(int)
+        cells = pd.Categorical.from_codes(codes, list(names))
         frame.isetitem(column, cells.remove_unused_categories())
     return frame
 

@@ -19,12 +19,12 @@ class TrainingRows:
 
     @cached_property
     def values(self) -> Floats:
-        """The coded training rows, with their empty cells filled."""
-        return self.encoding.fill(self.dataset.values[self.positions])
+        """The coded training rows, with NaN in their empty cells."""
+        return self.dataset.values[self.positions]
 
     def encoded(self, positions: Ints) -> Floats:
         """Any of the dataset's rows, filled and expanded as the training rows decide."""
-        return self.encoding.expand(self.encoding.fill(self.dataset.values.take(positions, axis=0)))
+        return self.encoding.expand(self.dataset.values.take(positions, axis=0))
 
     def of_class(self, label: int) -> Floats:
         return self.encoded(self.positions[self.labels == label])

@@ -28,10 +28,7 @@ class Command:
     timeout: float | None
 
     def answer(self, request: Request) -> tuple[GeneratedRows, list[str]]:
-        dataset = request.training.dataset
-        label = dataset.label_name
-        while label in dataset.columns:
-            label += "_"
+        label = request.label
         with TemporaryDirectory(prefix="synthtrial-", ignore_cleanup_errors=True) as name:
             folder = Path(name)
             _write_request(request, label, folder)
@@ -46,12 +43,12 @@ class Command:
 
 def _write_request(request: Request, label: str, folder: Path) -> None:
     dataset = request.training.dataset
-    kinds = ["numeric"] * len(dataset.columns)
+    kinds = ["numeric"] * len(request.columns)
     for column in dataset.categories:
         kinds[column] = "categorical"
     tables = {
         "train": pd.concat([request.features(), pd.Series(request.labels(), name=label)], axis=1),
-        "columns": pd.DataFrame({"name": [*dataset.columns, label], "type": [*kinds, "label"]}),
+        "columns": pd.DataFrame({"name": [*request.columns, label], "type": [*kinds, "label"]}),
         "counts": pd.DataFrame({"class": dataset.classes, "count": request.counts}),
     }
     for name, table in tables.items():

@@ -28,7 +28,7 @@ class GaussianGenerator(ClassGenerator):
     def compact(
         self, training: TrainingRows, counts: Ints, rng: np.random.Generator
     ) -> Generation | None:
-        if training.encoding.seen:
+        if not training.encoding.is_plain:
             return None
         classes, copies = [], 0
         for label, count in enumerate(counts.tolist()):

@@ -27,7 +27,7 @@ class Generated(Protocol):
 
 @dataclass(frozen=True)
 class GeneratedRows:
-    values: Floats  # coded like the dataset's, with no empty cell
+    values: Floats  # coded like the dataset's, with NaN in empty cells
     labels: Ints
 
     def in_full(self, training: TrainingRows) -> "GeneratedRows":

@@ -11,16 +11,20 @@ import pandas as pd
 
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.errors import UserError
-from synthtrial.datasets.encoding import Encoding
+from synthtrial.datasets.encoding import Encoding, gaps_of
 from synthtrial.datasets.frames import to_coded, to_frame
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.generated import Generation
 from synthtrial.plugins.building import call
 
+_EMPTY = -1  # the code of an empty cell, where categories stay codes
+
 
 @dataclass(eq=False)
 class ClassGenerator(ABC):
     """Subclasses see categories as indicator columns; a draw takes its largest indicator.
+
+    They see empty cells as filled, with a flag for each column that has any.
 
     They are dataclasses whose fields are their parameters. That gives them scikit-learn's
     conventions without its import, which takes longer than a small study.
@@ -57,8 +61,8 @@ class ClassGenerator(ABC):
         labels = np.asarray(y)
         if values.ndim != 2 or labels.shape != values.shape[:1]:
             raise UserError(f"X has shape {values.shape} and y {labels.shape}: give a label a row.")
-        if not np.isfinite(values).all():
-            raise UserError("X has empty or infinite cells. Fill them before fitting a generator.")
+        if np.isinf(values).any():
+            raise UserError("X has infinite cells. Replace them before fitting a generator.")
         self._columns = X.columns if isinstance(X, pd.DataFrame) else None
         self.classes_, codes = np.unique(labels, return_inverse=True)
         return self.fit_coded(values, codes, len(self.classes_), self._categories)
@@ -78,8 +82,12 @@ class ClassGenerator(ABC):
         self, values: Floats, labels: Ints, classes: int, categorical: Iterable[int]
     ) -> Self:
         self.check_params()
-        everything = np.arange(len(values))
-        self._encoding = Encoding.fit(values, everything, categorical if self.INDICATORS else ())
+        self._as_codes = [] if self.INDICATORS else list(categorical)
+        if self._as_codes:
+            values = values.copy()
+            values[:, self._as_codes] = np.nan_to_num(values[:, self._as_codes], nan=_EMPTY)
+        everything, indicated = np.arange(len(values)), categorical if self.INDICATORS else ()
+        self._encoding = Encoding.fit(values, everything, indicated, gaps_of(values))
         expanded = self._encoding.expand(values)
         self._rows = [expanded[labels == label] for label in range(classes)]
         return self
@@ -87,10 +95,23 @@ class ClassGenerator(ABC):
     def sample_coded(self, sizes: Sequence[int], rng: np.random.Generator) -> Floats:
         """Each class's coded rows in turn."""
         parts = [
-            self.sample_class(rows, size, rng) if size else rows[:0]
+            self._with_whole_flags(rows, size, rng) if size else rows[:0]
             for rows, size in zip(self._rows, sizes, strict=True)
         ]
-        return self._encoding.collapse(np.vstack(parts))
+        values = self._encoding.collapse(np.vstack(parts))
+        codes = values[:, self._as_codes]
+        values[:, self._as_codes] = np.where(codes == _EMPTY, np.nan, codes)
+        return values
+
+    def _with_whole_flags(self, rows: Floats, count: int, rng: np.random.Generator) -> Floats:
+        """The largest flags become 1, at the class's own rate. Rounding would lose rare gaps."""
+        drawn = self.sample_class(rows, count, rng)
+        for column in range(-len(self._encoding.flagged), 0):
+            flags = drawn[:, column]
+            empty = rng.binomial(count, rows[:, column].mean())
+            empty = np.clip(empty, (flags == 1).sum(), (flags != 0).sum())
+            drawn[:, column] = (-flags).argsort(kind="stable").argsort() < empty
+        return drawn
 
 
 def check_count(name: str, value: Any) -> None:

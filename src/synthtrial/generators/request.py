@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,17 +19,34 @@ from synthtrial.generators.generated import GeneratedRows
 
 @dataclass(frozen=True)
 class Request:
-    """Each method that hands something to a generator makes a new copy of it."""
+    """Each method that hands something to a generator makes a new copy of it.
+
+    A generator gets filled cells, and a 0/1 column for each column that had empty ones.
+    """
 
     training: TrainingRows
     counts: Ints
     seed: int
 
+    @cached_property
+    def columns(self) -> list[str]:
+        """The dataset's columns, and then the flags."""
+        names = list(self.training.dataset.columns)
+        for column in self.training.encoding.flagged:
+            names.append(_unused(f"{names[column]}_is_empty", names))
+        return names
+
+    @property
+    def label(self) -> str:
+        """The label's name, in a table that has the features too."""
+        return _unused(self.training.dataset.label_name, self.columns)
+
     def features(self) -> pd.DataFrame:
-        return self.as_table(self.training.values.copy())
+        return self.as_table(self.training.values)
 
     def as_table(self, rows: Floats) -> pd.DataFrame:
-        return to_frame(rows, self.training.dataset.columns, self.training.dataset.categories)
+        filled = self.training.encoding.flag(rows)
+        return to_frame(filled, self.columns, self.training.dataset.categories)
 
     def labels(self) -> np.ndarray:
         return np.array(self.training.dataset.classes, dtype=object)[self.training.labels]
@@ -58,12 +76,17 @@ class Request:
             names = [dataset.categories[column][code] for code in seen]
             where = f'in column "{dataset.columns[column]}"'
             values[:, column] = seen[_places(frame.iloc[:, column], names, where)]
+        if frame.shape[1] > len(dataset.columns):
+            values = self.training.encoding.unflag(values)
         return GeneratedRows(values, _places(labels.ravel(), dataset.classes, "as a class"))
 
     def _in_order(self, table: Any) -> pd.DataFrame:
-        columns = list(self.training.dataset.columns)
+        """An answer may leave out all the flags, and then has no empty cell."""
+        columns, own = self.columns, len(self.training.dataset.columns)
         if isinstance(table, pd.DataFrame) and not isinstance(table.columns, pd.RangeIndex):
             table = table.rename(columns=str)
+            if not table.columns.isin(columns[own:]).any():
+                columns = columns[:own]
             if missing := [name for name in columns if name not in table.columns]:
                 raise UserError(f"its output lacks {named('column', missing)}.")
             extra = table.columns[~table.columns.isin(columns) | table.columns.duplicated()]
@@ -71,11 +94,17 @@ class Request:
                 raise UserError(f"its output has {named('extra column', extra)}.")
             return table[columns]
         cells = np.asarray(table, dtype=object if isinstance(table, list | tuple) else None)
-        if cells.ndim != 2 or cells.shape[1] != len(columns):
+        if cells.ndim != 2 or cells.shape[1] not in (own, len(columns)):
             raise UserError(
                 f"its output has shape {cells.shape}, and needs {len(columns)} columns."
             )
-        return pd.DataFrame(cells, columns=columns, copy=False)
+        return pd.DataFrame(cells, columns=columns[: cells.shape[1]], copy=False)
+
+
+def _unused(name: str, taken: Sequence[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
 
 
 def _numbers(frame: pd.DataFrame) -> Floats:

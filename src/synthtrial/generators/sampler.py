@@ -1,5 +1,6 @@
 """An imbalanced-learn sampler as a generator: only the rows that it adds count."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from synthtrial.base.errors import UserError
 from synthtrial.base.wording import named
 from synthtrial.datasets.row_hashes import row_hashes
 from synthtrial.generators.generated import GeneratedRows
+from synthtrial.generators.pipeline import resample_and_restore, transforms
 from synthtrial.generators.request import Request
 from synthtrial.plugins.user_code import explained
 
@@ -21,13 +23,16 @@ def resample(sampler: Any, request: Request) -> tuple[GeneratedRows, list[str]]:
     notes = _ask_for_counts(parts, request)
     kinds = {kind.__name__ for part in parts for kind in type(part).__mro__}
     # The other samplers of imbalanced-learn take numbers only.
-    as_indicators = (
+    as_indicators = transforms(sampler) or (
         training.encoding.seen and "BaseSampler" in kinds and not kinds & _READ_CATEGORIES
     )
     real = training.encoding.expand(training.values) if as_indicators else training.values
     with explained(f"{type(sampler).__name__}.fit_resample"):
         given = real.copy() if as_indicators else request.features()
-        table, labels = sampler.fit_resample(given, request.labels())
+        run = (
+            partial(resample_and_restore, sampler) if transforms(sampler) else sampler.fit_resample
+        )
+        table, labels = run(given, request.labels())
     with explained("reading its output"):
         if as_indicators:
             output = np.asarray(table, dtype=float)
