@@ -5,8 +5,8 @@ holdout: 0.2
 per_class: 1000
 arms: [mixed, generated]
 datasets:
-  fisheriris: {source: data/fisheriris.mat, features: meas, label: species}
-  ionosphere: {source: data/ionosphere.mat, features: X, label: "Y"}
-  ovariancancer: {source: data/ovariancancer.mat, features: obs, label: grp}
-  pump: {source: data/simulatedDataset.mat, features: flow, label: labels}
-  digits: {source: data/digits.mat, features: images, label: labels}
+  fisheriris: {source: data/fisheriris.mat, features: meas, label: species, independent: true}
+  ionosphere: {source: data/ionosphere.mat, features: X, label: "Y", independent: true}
+  ovariancancer: {source: data/ovariancancer.mat, features: obs, label: grp, independent: true}
+  pump: {source: data/simulatedDataset.mat, features: flow, label: labels, independent: true}
+  digits: {source: data/digits.mat, features: images, label: labels, independent: true}

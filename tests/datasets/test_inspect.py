@@ -42,7 +42,7 @@ def test_every_key_has_a_flag_that_leaves_files_alone():
     parser.add_argument("files", nargs="+")
     add_dataset_options(parser)
     flags = vars(parser.parse_args(["a"]))
-    assert set(DatasetConfig.model_fields) - set(flags) == {"source", "format"}
+    assert set(DatasetConfig.model_fields) - set(flags) == {"source"}
     words = [
         "--drop",
         'a, "b,c"',

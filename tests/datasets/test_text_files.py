@@ -66,7 +66,6 @@ FORMS = {
     "no last newline": lambda f: text(f).rstrip(),
     "bom": lambda f: text(f).encode("utf-8-sig"),
     "utf-16": lambda f: text(f, sep="\t").encode("utf-16"),
-    "utf-16 without bom": lambda f: text(f).encode("utf-16-le"),
     "windows": lambda f: text(f).encode("cp1252"),
     "title": lambda f: "Clinic export\n\n" + text(f),
     "padded title": lambda f: "Clinic,,,,,,\nRows:,40,,,,,\n,,,,,,\n" + text(f),
@@ -208,6 +207,13 @@ def test_another_encoding_can_be_named(clinic, load):
     assert load(content, encoding="cp1251").columns[0] == "рост"
     with pytest.raises(UserError, match="Set `encoding`"):
         load(content, encoding="utf-8")
+
+
+def test_utf_16_without_its_mark_must_be_named(clinic, load, assert_same):
+    content = text(clinic).encode("utf-16-le")
+    with pytest.raises(UserError, match="set `encoding` to utf-16-le"):
+        load(content)
+    assert_same(load(content, encoding="utf-16-le"), load(text(clinic)))
 
 
 def test_long_identifiers_stay_apart_as_groups(clinic, load):

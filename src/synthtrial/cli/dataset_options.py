@@ -1,78 +1,40 @@
-"""A dataset's config keys as flags, for every command that reads a data file."""
+"""A dataset's config keys as flags. Their names, kinds and help are the config model's."""
 
 import argparse
-from typing import Any
+import re
+from collections.abc import Collection
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
-_COLUMN_KEYS = ("label", "features", "drop", "keep", "categorical", "group", "positive")
-_SOURCE_KEYS = ("transpose", "checksum")
-_READING_KEYS = ("delimiter", "decimal", "encoding", "header", "sheet", "missing")
+from synthtrial.config.dataset_keys import DatasetConfig, Flag
+
+_FLAGS = {
+    key: next((mark for mark in field.metadata if isinstance(mark, Flag)), Flag())
+    for key, field in DatasetConfig.model_fields.items()
+    if not field.is_required()
+}
 
 
 def add_dataset_options(parser: argparse.ArgumentParser) -> None:
-    columns = parser.add_argument_group(
-        "columns", "A column is a name, or a position from 1. Separate several with commas."
-    )
-    columns.add_argument("--label", metavar="COLUMN", help="the column that holds the class")
-    for key, summary in {
-        "features": "use only these columns, or this variable of a .mat or .npz file",
-        "drop": "leave these columns out",
-        "keep": "use these although they look like an index, an identifier or the label",
-        "categorical": "the numbers in these columns are codes for categories",
-    }.items():
-        columns.add_argument(
-            f"--{key}", metavar="COLUMNS", action="extend", type=comma_list, help=summary
-        )
-    columns.add_argument(
-        "--group", metavar="COLUMN", help="keep each subject's rows on one side of every split"
-    )
-    columns.add_argument("--positive", metavar="CLASS", help="the class that f1 is about")
-    reading = add_reading_options(parser)
-    reading.add_argument(
-        "--file-format",
-        choices=["text", "parquet", "excel", "arff", "libsvm", "npz", "mat"],
-        metavar="NAME",
-        help="one of %(choices)s",
-    )
-    reading.add_argument(
-        "--transpose",
-        action=argparse.BooleanOptionalAction,
-        help="whether a square matrix has its rows saved as columns",
-    )
-    reading.add_argument("--checksum", metavar="HASH", help="sha256:HEX of the file at a URL")
+    summary = "A column is a name, or a position from 1. Separate several with commas."
+    _add_flags(parser.add_argument_group("columns and splits", summary), "columns")
+    _add_flags(add_reading_options(parser), "source")
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     reading = parser.add_argument_group("reading", "Needed only where a file is ambiguous.")
-    reading.add_argument("--delimiter", metavar="MARK", help="a character, or tab, or space")
-    reading.add_argument("--decimal", choices=[".", ","], metavar="MARK", help='"." or ","')
-    reading.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
-    reading.add_argument(
-        "--header", metavar="LINE", type=_header, help="the line with the column names, or false"
-    )
-    reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or position")
-    reading.add_argument(
-        "--missing",
-        metavar="WORDS",
-        action="extend",
-        type=comma_list,
-        help="what stands for an empty cell, as in --missing=-999,NA",
-    )
+    _add_flags(reading, "reading")
     return reading
 
 
 def dataset_keys(args: argparse.Namespace) -> dict[str, Any]:
     """The dataset keys that were given as flags."""
-    keys = _given(args, _COLUMN_KEYS + _SOURCE_KEYS + _READING_KEYS)
-    return keys | ({"format": args.file_format} if args.file_format else {})
+    return _given(args, _FLAGS)
 
 
 def reading_keys(args: argparse.Namespace) -> dict[str, Any]:
     """The keys for `read_frame` that were given as flags."""
-    return _given(args, _READING_KEYS)
-
-
-def _given(args: argparse.Namespace, keys: tuple[str, ...]) -> dict[str, Any]:
-    return {key: getattr(args, key) for key in keys if getattr(args, key) is not None}
+    return _given(args, [key for key, flag in _FLAGS.items() if flag.section == "reading"])
 
 
 def comma_list(text: str) -> list[str]:
@@ -82,10 +44,54 @@ def comma_list(text: str) -> list[str]:
     return [item.strip() for item in next(csv.reader([text], skipinitialspace=True), [])]
 
 
-def _header(text: str) -> bool | int:
+def _given(args: argparse.Namespace, keys: Collection[str]) -> dict[str, Any]:
+    return {key: getattr(args, key) for key in keys if getattr(args, key) is not None}
+
+
+def _add_flags(group: argparse._ArgumentGroup, section: str) -> None:
+    for key, flag in _FLAGS.items():
+        if flag.section != section:
+            continue
+        field = DatasetConfig.model_fields[key]
+        options = _options(field.annotation, flag.metavar)
+        summary = str(field.description).replace("%", "%%")
+        summary += " One of: %(choices)s" * ("choices" in options)
+        group.add_argument(
+            f"--{flag.name or key.replace('_', '-')}", dest=key, help=summary, **options
+        )
+
+
+def _options(annotation: Any, metavar: str) -> dict[str, Any]:
+    kinds = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else [annotation]
+    first, *others = (kind for kind in kinds if kind is not NoneType)
+    if first is bool and not others:
+        return {"action": argparse.BooleanOptionalAction}
+    by_kind: dict[Any, dict[str, Any]] = {
+        bool: {"type": _truth_or_number},
+        tuple: {"action": "extend", "type": comma_list},
+        dict: {"action": _Pairs},
+        Literal: {"choices": get_args(first)},
+    }
+    return {"metavar": metavar} | by_kind.get(get_origin(first) or first, {})
+
+
+def _truth_or_number(text: str) -> bool | int:
     answers = {"true": True, "yes": True, "false": False, "no": False, "none": False}
     if text.lower() in answers:
         return answers[text.lower()]
     if not text.isdecimal():
-        raise argparse.ArgumentTypeError("give a line counted from 1, or false")
+        raise argparse.ArgumentTypeError("give a number counted from 1, or false")
     return int(text)
+
+
+class _Pairs(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        pairs = dict(getattr(namespace, self.dest) or {})
+        for pair in comma_list(values):
+            # The sign in a class such as "<=50K" parts nothing, unless there is no other.
+            sides = re.split(r"(?<![<>])=", pair)
+            sides = sides if len(sides) == 2 else pair.split("=")
+            if len(sides) != 2:
+                raise argparse.ArgumentError(self, f'give {self.metavar}, not "{pair}"')
+            pairs[sides[0].strip()] = sides[1].strip()
+        setattr(namespace, self.dest, pairs)

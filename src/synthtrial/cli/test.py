@@ -32,7 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add(
         "--holdout",
-        dest="share",
         metavar="SHARE",
         type=float,
         help="the share of rows held out in each trial",

@@ -2,13 +2,18 @@
 
 import codecs
 import re
-from typing import Annotated, Any, Literal, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from synthtrial.config.catalog.formats import FORMATS
 from synthtrial.config.section import Section
 
-Format = Literal["text", "parquet", "excel", "arff", "libsvm", "npz", "mat"]
+if TYPE_CHECKING:
+    FormatName = str
+else:
+    FormatName = Literal[tuple(FORMATS)]
 DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
 
 
@@ -32,40 +37,58 @@ Column = Annotated[int | str, BeforeValidator(_column)]
 Columns = Annotated[tuple[Column, ...], BeforeValidator(_several)]
 
 
+@dataclass(frozen=True)
+class Flag:
+    """How a key is given on the command line. Its type says whether it is a list or a switch."""
+
+    metavar: str = "VALUE"
+    # `reading` is for every table, and `source` and `columns` only for a dataset.
+    section: Literal["columns", "reading", "source"] = "columns"
+    name: str | None = None  # if it is not the key's
+
+
 class DatasetConfig(Section):
     source: str
     """A file, `sklearn:NAME`, `builtin:ionosphere`, `openml:ID` or a URL."""
-    label: Column | None = None
+    label: Annotated[Column | None, Flag("COLUMN")] = None
     """The column or variable that holds the class. A column is a name, or a position from 1."""
-    features: Columns = ()
+    features: Annotated[Columns, Flag("COLUMNS")] = ()
     """The only columns or variables to use as features. By default, all but the label."""
-    drop: Columns = ()
+    drop: Annotated[Columns, Flag("COLUMNS")] = ()
     """Columns to leave out."""
-    keep: Columns = ()
+    keep: Annotated[Columns, Flag("COLUMNS")] = ()
     """Columns to use although they look like an index, an identifier, a date or the label."""
-    categorical: Columns = ()
+    categorical: Annotated[Columns, Flag("COLUMNS")] = ()
     """Columns whose numbers are codes for categories."""
-    group: Column | None = None
-    """The column that names each row's subject. A subject stays on one side of every split."""
-    positive: str | None = None
+    relabel: Annotated[dict[str, str], Flag("OLD=NEW")] = Field(default_factory=dict)
+    """New names for classes. Classes that get one name become one class."""
+    positive: Annotated[str | None, Flag("CLASS")] = None
     """The class that `f1` and `average_precision` are about. By default, the rarer of two."""
-    checksum: str | None = None
+    group: Annotated[Column | None, Flag("COLUMN")] = None
+    """The column that names each row's subject. A subject stays on one side of every split."""
+    time: Annotated[Column | None, Flag("COLUMN")] = None
+    """The column that orders the rows in time. Every trial holds out the latest rows."""
+    holdout_source: Annotated[str | None, Flag("FILE")] = None
+    """A file with the same columns, which is the holdout of every trial."""
+    independent: bool = False
+    """Vouch that the rows are independent, so that no repeats, subjects or drift are looked for."""
+    checksum: Annotated[str | None, Flag("HASH", "source")] = None
     """The hash of the file at a URL, as `sha256:HEX` or `md5:HEX`."""
-    format: Format | None = None
+    format: Annotated[FormatName | None, Flag("NAME", "reading", "file-format")] = None
     """The file's format. By default, it is told from the content."""
-    delimiter: str | None = None
+    delimiter: Annotated[str | None, Flag("MARK", "reading")] = None
     """The character between the cells of a text file, or `tab`, or `space` for runs of blanks."""
-    decimal: Literal[".", ","] | None = None
+    decimal: Annotated[Literal[".", ","] | None, Flag("MARK", "reading")] = None
     """The decimal mark of numbers that are written as text."""
-    encoding: str | None = None
+    encoding: Annotated[str | None, Flag("NAME", "reading")] = None
     """The encoding of a text file, such as `cp1251`."""
-    header: bool | int | None = None
+    header: Annotated[bool | int | None, Flag("LINE", "reading")] = None
     """The line that holds the column names, counted from 1, or `false` if there is none."""
-    sheet: int | str | None = None
+    sheet: Annotated[int | str | None, Flag("NAME", "reading")] = None
     """The sheet of a workbook: a name, or a position from 1."""
-    missing: tuple[str, ...] | None = None
+    missing: Annotated[tuple[str, ...] | None, Flag("WORDS", "reading")] = None
     """What stands for an empty cell, in place of the usual `?`, `NA`, `NaN`, `null` and so on."""
-    transpose: bool | None = None
+    transpose: Annotated[bool | None, Flag(section="source")] = None
     """Whether a matrix in a `.mat` or `.npz` file has its rows saved as columns."""
 
     @property
@@ -89,6 +112,15 @@ class DatasetConfig(Section):
     @classmethod
     def _label_text(cls, given: Any) -> Any:
         return str(given) if isinstance(given, bool | int | float) else given
+
+    @field_validator("relabel", mode="before")
+    @classmethod
+    def _label_texts(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return {} if given is None else given
+        if any(name is None or not str(name).strip() for pair in given.items() for name in pair):
+            raise ValueError("give each class as OLD: NEW, with a name on both sides.")
+        return {str(old): str(new) for old, new in given.items()}
 
     @field_validator("delimiter")
     @classmethod
@@ -128,4 +160,8 @@ class DatasetConfig(Section):
             raise ValueError("a URL needs `checksum: sha256:HEX`, which pins the data.")
         if self.checksum and not self.is_url:
             raise ValueError("`checksum` is only for a URL. Remove it.")
+        if self.holdout_source is not None and self.time is not None:
+            raise ValueError("`time` and `holdout_source` each choose the holdout. Remove one.")
+        if (self.holdout_source or "").startswith(("http://", "https://")):
+            raise ValueError("`holdout_source` takes no URL. Download the file, and give its path.")
         return self

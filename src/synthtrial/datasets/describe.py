@@ -12,7 +12,7 @@ _SHOWN = 12
 
 
 def describe(dataset: Dataset) -> dict[str, Any]:
-    """JSON-ready facts. `groups` is their number, or None."""
+    """JSON-ready facts. `groups` and `holdout_rows` are counts, or None if there are none fixed."""
     return {
         "rows": len(dataset.labels),
         "features": len(dataset.columns),
@@ -20,6 +20,10 @@ def describe(dataset: Dataset) -> dict[str, Any]:
         "label": dataset.label_name,
         "classes": dict(zip(dataset.classes, dataset.class_sizes.tolist(), strict=True)),
         "groups": None if dataset.groups is None else int(dataset.groups.max()) + 1,
+        "split_by": dataset.split_by,
+        "holdout_rows": None if dataset.fixed_holdout is None else len(dataset.fixed_holdout),
+        "units": dataset.units_note,
+        "giveaway": dataset.giveaway,
         "categorical": [dataset.columns[column] for column in sorted(dataset.categories)],
         "left_out": dict(dataset.left_out),
         "reading": dict(dataset.reading),
@@ -39,6 +43,12 @@ def summary(dataset: Dataset) -> str:
         ("Label", dataset.label_name),
         ("Classes", f"{len(classes)}: {shortened(classes, most=30)}"),
         *([("Groups", f"{facts['groups']:,}")] if facts["groups"] else []),
+        *([("Split", dataset.units_note)] if dataset.units_note else []),
+        *(
+            [("Giveaway", f'"{dataset.giveaway}" alone gives the label.')]
+            if dataset.giveaway
+            else []
+        ),
         ("Features", f"{facts['features']:,}"),
         ("Empty", f"{facts['missing_cells']:,} of {dataset.values.size:,} cells"),
         *(

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from synthtrial.base.arrays import Ints
 from synthtrial.base.errors import UserError
 from synthtrial.config.dataset_keys import DatasetConfig
+from synthtrial.config.design import Design
 from synthtrial.datasets.assemble import assemble, feature_values
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.reading.cells import Style
@@ -23,10 +24,13 @@ from synthtrial.datasets.selection import Selection, select, select_alike
 if TYPE_CHECKING:
     import pandas as pd
 
-MEMORY_KEYS = ("drop", "keep", "categorical")  # the dataset keys that `compare` takes
+# The dataset keys that `compare` takes.
+MEMORY_KEYS = ("drop", "keep", "categorical", "relabel", "time", "holdout_source", "independent")
+_SHARE: float = Design.model_fields["holdout"].default
 
 
-def load_dataset(name: str, config: DatasetConfig) -> Dataset:
+def load_dataset(name: str, config: DatasetConfig, share: float = _SHARE) -> Dataset:
+    """`share` is the study's `holdout`: the share of the rows that a split by time holds out."""
     with _naming(config, name):
         return _dataset(name, read_source(config), config)
 
@@ -64,11 +68,13 @@ def dataset_from_memory(
     y: Any,
     groups: Any = None,
     *,
-    drop: Any = (),
-    keep: Any = (),
-    categorical: Any = (),
+    share: float = _SHARE,
+    **keys: Any,
 ) -> Dataset:
-    """`y` and `groups` each hold one value a row, or name a column of `X`."""
+    """`y` and `groups` each hold one value a row, or name a column of `X`.
+
+    `keys` are the `MEMORY_KEYS`, and `share` is as in `load_dataset`.
+    """
     with _naming(None, name):
         table = from_matrix(X, Style())
         columns: dict[str, str | None] = {}
@@ -83,7 +89,7 @@ def dataset_from_memory(
                 _check_order(X, given, key)
                 table = with_vectors(table, {title: as_vector(given, title)}, Style())
                 columns[key] = table.names[-1]
-        config = checked_config(source="", drop=drop, keep=keep, categorical=categorical, **columns)
+        config = checked_config(source="", **keys, **columns)
         return _dataset(name, table, config)
 
 

@@ -30,6 +30,11 @@ class Split:
 
 def partition(dataset: Dataset, seed: int, trial: int, share: float) -> Split:
     rng = stream(seed, dataset.name, trial, "partition")
+    if dataset.fixed_holdout is not None:
+        train = np.delete(np.arange(len(dataset.labels), dtype=np.int32), dataset.fixed_holdout)
+        # Trials differ only in their generated rows and seeds, so their subsets are the same too.
+        shuffled = stream(seed, dataset.name, 0, "partition").permutation(train)
+        return Split(trial, shuffled, dataset.fixed_holdout.astype(np.int32))
     counts = holdout_counts(dataset.class_sizes, share, rng)
     order = rng.permutation(len(dataset.labels)).astype(np.int32)
     if dataset.groups is None:

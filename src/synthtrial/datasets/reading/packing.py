@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 from synthtrial.base.errors import UserError
 from synthtrial.base.wording import listing
+from synthtrial.config.catalog.formats import FORMATS, Format
 from synthtrial.datasets.reading.size import check_bytes
 
 ZIP = b"PK\x03\x04"
@@ -30,16 +31,17 @@ def packer(path: Path) -> str | None:
     return None if name == "zip" and zip_format(path) else name
 
 
-def zip_format(path: Path) -> str | None:
+def zip_format(path: Path) -> Format | None:
     """The format that this zip archive is in itself, if any. Its stated size is checked."""
     with ZipFile(path) as archive:
         check_bytes(sum(member.file_size for member in archive.infolist()), path.stat().st_size)
         names = archive.namelist()
-    if "xl/workbook.xml" in names:
-        return "excel"
+    for kind in FORMATS.values():
+        if kind.member and any(re.fullmatch(kind.member, name) for name in names):
+            return kind
     if {"xl/workbook.bin", "content.xml", "Index/Document.iwa"}.intersection(names):
         raise UserError("is a kind of spreadsheet that is not read. Save it as xlsx or CSV.")
-    return "npz" if all(name.endswith(".npy") for name in names) else None
+    return None
 
 
 def unpack(path: Path, packer: str, folder: Path) -> Path:

@@ -25,7 +25,7 @@ def as_frame(table: Table) -> pd.DataFrame:
     frame = pd.concat(blocks, axis=1).sort_index(axis=1)
     for column in text:
         codes, texts = table.texts(column)
-        frame[column] = pd.array(np.array([*texts, None], object)[codes[rows]], "str")
+        frame[column] = np.array([*texts, None], object)[codes[rows]]
     frame.columns = table.names
     unnamed = np.array([name == f"column {at}" for at, name in enumerate(table.names, 1)])
     frame = frame.loc[:, ~(unnamed & empty.all(axis=0))]

@@ -1,15 +1,18 @@
 """libsvm's sparse text format, through scikit-learn."""
 
 import io
+import re
 
 import numpy as np
 
 from synthtrial.base import limits
 from synthtrial.base.errors import UserError
 from synthtrial.config.dataset_keys import DatasetConfig
-from synthtrial.datasets.reading.formats.text import LIBSVM_LINE, Text
+from synthtrial.datasets.reading.formats.text import Text
 from synthtrial.datasets.reading.raw_table import Table
 from synthtrial.datasets.reading.size import check_shape
+
+_LINE = re.compile(r"[+-]?[\d.][\d.eE+-]*(\s+(\d+|qid):[^\s:,;]+)*+\s*(#.*)?")
 
 
 def read(text: Text, config: DatasetConfig) -> Table:
@@ -26,9 +29,7 @@ def read(text: Text, config: DatasetConfig) -> Table:
         ) from None
     except ValueError as error:
         lines = enumerate(map(str.strip, content.split("\n")), 1)
-        wrong = (
-            at for at, line in lines if line[:1] not in "#" and not LIBSVM_LINE.fullmatch(line)
-        )
+        wrong = (at for at, line in lines if line[:1] not in "#" and not _LINE.fullmatch(line))
         where = next((f"line {at}" for at in wrong), "it")
         raise UserError(f"is not valid libsvm ({str(error)[:100]}). Correct {where}.") from None
     first = 0 if (matrix.indices == 0).any() else 1

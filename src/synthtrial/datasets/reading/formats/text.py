@@ -1,6 +1,5 @@
-"""A text file's content as UTF-8, and which kind of text it is."""
+"""A text file's content as UTF-8."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+from charset_normalizer import from_bytes
 
 from synthtrial.base import limits
 from synthtrial.base.errors import UserError
@@ -15,16 +15,18 @@ from synthtrial.base.errors import UserError
 _BLOCK = 1 << 20
 _HEAD_LINES = 300
 _UNKNOWN = "is in no known format or encoding. Save it as CSV or Parquet, or set `encoding`."
-_ARFF = re.compile(rb"(\s*%[^\r\n]*+)*+\s*@relation\s", re.IGNORECASE)
-LIBSVM_LINE = re.compile(r"\s*[+-]?[\d.][\d.eE+-]*(\s+(\d+|qid):[^\s:,;]+)*+\s*(#.*)?")
+# In order of preference. Among all code pages, a table's few letters could not tell which it is.
+_ENCODINGS = ["utf_32", "utf_16", "utf_8", "cp1252"]
 
 
 @dataclass
 class Text:
-    """`content` is mapped from the file where it can be, so a large file is not copied."""
-
     content: pa.Buffer
     encoding: str
+
+    @cached_property
+    def start(self) -> bytes:
+        return self.content[:_BLOCK].to_pybytes()
 
     @cached_property
     def head(self) -> list[bytes]:
@@ -55,47 +57,30 @@ class Text:
         """The whole text, with Unix line ends."""
         return str(memoryview(self.content), "utf-8").replace("\r\n", "\n").replace("\r", "\n")
 
-    def reader(self, given: str | None) -> str:
-        """The module of `formats` that reads this text. `given` is the config's `format`."""
-        if given:
-            return "delimited" if given == "text" else given
-        if _ARFF.match(self.content[:_BLOCK].to_pybytes()):
-            return "arff"
-        lines = [line.decode().strip() for line in self.head[:20]]
-        lines = [line for line in lines if line and not line.startswith("#")]
-        sparse = sum(":" in line and bool(LIBSVM_LINE.fullmatch(line)) for line in lines)
-        return "libsvm" if sparse > len(lines) / 2 else "delimited"
-
 
 def read_text(path: Path, encoding: str | None) -> Text:
-    with pa.memory_map(str(path)) as stream:
-        content = stream.read_buffer()
-    start = content[:4096].to_pybytes()
-    wide = start.startswith((b"\xff\xfe", b"\xfe\xff")) or start.count(0) > len(start) / 8
-    if encoding is None and 0 not in start and np.frombuffer(content, np.uint8).max() < 128:
-        text = Text(content, "utf-8")
-    else:
-        encoding = encoding or _encoding(content.to_pybytes(), wide)
-        try:
-            decoded = str(memoryview(content), encoding).lstrip("\ufeff")
-        except UnicodeError as error:
-            raise UserError(f"is not in this encoding ({error}). Set `encoding`.") from None
-        if "\0" in decoded[:4096]:
-            raise UserError(f"holds NUL bytes, so it {_UNKNOWN}")
-        text = Text(pa.py_buffer(decoded.encode()), encoding)
-    if not text.content.size:
+    content = path.read_bytes()
+    encoding = encoding or _encoding(content)
+    try:
+        decoded = content.decode(encoding).lstrip("\ufeff")
+    except UnicodeError as error:
+        raise UserError(f"is not in this encoding ({error}). Set `encoding`.") from None
+    del content
+    if not decoded:
         raise UserError("is empty. Save it again.")
-    return text
+    if "\0" in decoded[:4096]:
+        raise UserError(
+            "holds NUL bytes, so it is in no known format, or is UTF-16 without its mark. "
+            "Save it as CSV or Parquet, or set `encoding` to utf-16-le or utf-16-be."
+        )
+    return Text(pa.py_buffer(decoded.encode()), encoding)
 
 
-def _encoding(content: bytes, wide: bool) -> str:
-    from charset_normalizer import from_bytes
-
-    # Among all code pages, a table's few letters are too little to tell one from another.
-    family = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"] if wide else ["utf_8", "cp1252"]
-    matches = from_bytes(content, cp_isolation=family, threshold=inf, preemptive_behaviour=False)
-    found = [match.encoding for match in matches]
-    if not found:
-        raise UserError(f"holds NUL bytes, so it {_UNKNOWN}" if wide else _UNKNOWN)
-    # Other text is next to never valid UTF-8 by chance.
-    return ("utf_8" if "utf_8" in found else found[0]).replace("_", "-")
+def _encoding(content: bytes) -> str:
+    # The library takes punctuation for a wrong decoding, and a table is full of it.
+    matches = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False
+    )
+    if not matches:
+        raise UserError(_UNKNOWN)
+    return min((match.encoding for match in matches), key=_ENCODINGS.index).replace("_", "-")
