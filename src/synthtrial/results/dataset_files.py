@@ -13,14 +13,14 @@ import numpy as np
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.results.archive import open_archive, write_archive
 
-_ARRAYS = ("values", "labels", "groups")
+_ARRAYS = ("values", "labels", "groups", "fixed_holdout")
 
 
 def data_hash(dataset: Dataset) -> str:
     """The SHA-256 of the rows as they were read, whatever format they came in."""
     digest = hashlib.sha256(json.dumps([dataset.columns, dataset.classes]).encode())
     digest.update(np.ascontiguousarray(dataset.values).data)
-    for codes in (dataset.labels, dataset.groups):
+    for codes in (dataset.labels, dataset.groups, dataset.fixed_holdout):
         digest.update(b"" if codes is None else codes.astype("<i8").tobytes())
     return digest.hexdigest()
 
