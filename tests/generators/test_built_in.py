@@ -56,7 +56,7 @@ def test_every_generator_runs_with_every_classifier():
         table, "label", trials=2, per_class=12, generators=NAMES, classifiers=classifiers
     )
     accuracy = study.trials.groupby(["generator", "classifier", "arm"])["accuracy"].mean()
-    assert len(accuracy) == 7 * 6 * 3
+    assert len(accuracy) == len(NAMES) * 6 * 3
     assert accuracy.min() > 1 / 3
 
 
@@ -65,7 +65,7 @@ def test_every_generator_runs_with_every_classifier():
 def test_every_pair_runs_with_its_defaults_on_every_kind_of_table(kind):
     keys = {"generators": NAMES, "classifiers": tuple(ClassifierConfig.BUILT_IN)}
     study = compare(table_of(kind), "label", trials=2, per_class=30, **keys)
-    assert len(study.comparisons) == 7 * 6 * 3
+    assert len(study.comparisons) == len(NAMES) * 6 * 3
     assert study.comparisons["mean_a"].min() > 1 / 3
 
 
@@ -84,7 +84,9 @@ def test_a_frame_keeps_its_types_constants_and_categories(name):
     assert (rows["x"][200:] == table["x"][20]).all()
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[pytest.mark.full] * (n in ("cart", "arf"))) for n in NAMES]
+)
 def test_wide_rows_never_become_a_square_matrix(name):
     rows = np.random.default_rng(0).normal(size=(30, 10_000))
     drawn(name, rows[:, :20], 1)  # imports are not counted

@@ -15,7 +15,7 @@ from synthtrial.generators.making import make_generator
 from synthtrial.generators.own import OwnGenerator
 from synthtrial.generators.per_class import ClassGenerator
 
-TABLES = ("numeric", "categorical", "wide", "constant", "tiny_class", "balance")
+TABLES = ("numeric", "categorical", "wide", "constant", "tiny_class", "balance", "empty_cells")
 
 
 def check_generator(generator: Any, tables: Iterable[str] = TABLES) -> None:
@@ -60,6 +60,8 @@ def _case(name: str) -> tuple[TrainingRows, np.ndarray]:
             values[:, column] = rng.integers(len(names), size=len(labels))
     if name == "constant":
         values[:, 1], values[:, 2] = 5.0, values[:, 0]
+    if name == "empty_cells":
+        values[rng.random(len(labels)) < 0.1 + labels / 4, 1] = np.nan
     columns = tuple(f"x{column + 1}" for column in range(values.shape[1]))
     dataset = Dataset(name, values, columns, labels, ("a", "b", "c"), categories)
     counts = [0, 10, 18] if name == "balance" else [40, 25, 70]

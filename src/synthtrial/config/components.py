@@ -87,6 +87,8 @@ class GeneratorConfig(Component):
     """An outside program and its arguments, which reads a training table and writes another."""
     timeout: float | None = Field(None, gt=0)
     """Seconds that one trial's fitting and sampling may take."""
+    takes_empty_cells: bool = False
+    """Give it empty cells as they are, in place of filled cells and 0/1 flags."""
 
     @property
     def kind(self) -> Any:

@@ -10,6 +10,7 @@ class BootstrapGenerator(ClassGenerator):
     """Draws training rows with replacement. What it gains comes from weight, not from new rows."""
 
     INDICATORS = False
+    FILLED = False
 
     def sample_class(self, rows: Floats, count: int, rng: np.random.Generator) -> Floats:
         return rows[rng.integers(len(rows), size=count)]

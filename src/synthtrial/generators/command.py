@@ -6,7 +6,7 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,12 +26,14 @@ _LOGGED_BYTES = 20_000
 class Command:
     words: Sequence[str]
     timeout: float | None
+    takes_empty_cells: bool = False
 
     def answer(self, request: Request) -> tuple[GeneratedRows, list[str]]:
+        request = replace(request, filled=not self.takes_empty_cells)
         label = request.label
         with TemporaryDirectory(prefix="synthtrial-", ignore_cleanup_errors=True) as name:
             folder = Path(name)
-            _write_request(request, label, folder)
+            _write_request(request, folder)
             values = {key: str(folder / f"{key}.csv") for key in _FILES}
             values |= {"label": label, "seed": str(request.seed)}
             # Only these names are replaced, and in one pass, so other braces stay as they are.
@@ -41,14 +43,16 @@ class Command:
             return _read_answer(request, label, folder / "output.csv"), []
 
 
-def _write_request(request: Request, label: str, folder: Path) -> None:
+def _write_request(request: Request, folder: Path) -> None:
     dataset = request.training.dataset
     kinds = ["numeric"] * len(request.columns)
     for column in dataset.categories:
         kinds[column] = "categorical"
     tables = {
-        "train": pd.concat([request.features(), pd.Series(request.labels(), name=label)], axis=1),
-        "columns": pd.DataFrame({"name": [*request.columns, label], "type": [*kinds, "label"]}),
+        "train": request.table(),
+        "columns": pd.DataFrame(
+            {"name": [*request.columns, request.label], "type": [*kinds, "label"]}
+        ),
         "counts": pd.DataFrame({"class": dataset.classes, "count": request.counts}),
     }
     for name, table in tables.items():

@@ -25,15 +25,20 @@ class CopulaGenerator(ClassGenerator):
         scores = ndtri(pd.DataFrame(rows).rank().to_numpy() / (len(rows) + 1))
         spread = standardized(scores)[1]
         drawn = normal_noise(scores / np.where(spread > 0, spread, 1.0), count, rng)
-        ordered, fractional = np.sort(rows, axis=0), (rows % 1 != 0).any(axis=0)
-        step = max(1, _CELLS_AT_ONCE // rows.shape[1])
-        for part in np.split(drawn, range(step, count, step)):
-            places = (ndtr(part) * len(rows) - 0.5).clip(0, len(rows) - 1)
-            part[:] = _read_off(ordered, np.where(fractional, places, places.round()))
-        return drawn
+        return read_off(np.sort(rows, axis=0), drawn)
 
 
-def _read_off(ordered: Floats, places: Floats) -> Floats:
+def read_off(ordered: Floats, scores: Floats) -> Floats:
+    """Overwrite normal scores with the values at their places in each sorted column."""
+    fractional = (ordered % 1 != 0).any(axis=0)
+    step = max(1, _CELLS_AT_ONCE // ordered.shape[1])
+    for part in np.split(scores, range(step, len(scores), step)):
+        places = (ndtr(part) * len(ordered) - 0.5).clip(0, len(ordered) - 1)
+        part[:] = _between(ordered, np.where(fractional, places, places.round()))
+    return scores
+
+
+def _between(ordered: Floats, places: Floats) -> Floats:
     below = places.astype(int)
     low = np.take_along_axis(ordered, below, axis=0)
     high = np.take_along_axis(ordered, np.minimum(below + 1, len(ordered) - 1), axis=0)

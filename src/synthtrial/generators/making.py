@@ -1,9 +1,11 @@
 """From a config entry to a new, unfitted generator."""
 
 import inspect
+from importlib.util import find_spec
 from typing import Any
 
-from synthtrial.config.catalog.generators import GENERATORS, GeneratorKind
+from synthtrial.base.errors import UserError
+from synthtrial.config.catalog.generators import ADAPTERS, GENERATORS, GeneratorKind
 from synthtrial.config.components import GeneratorConfig
 from synthtrial.generators.command import Command
 from synthtrial.generators.own import OwnGenerator
@@ -15,14 +17,16 @@ from synthtrial.plugins.importing import import_target
 def make_generator(entry: GeneratorConfig | Any) -> ClassGenerator | OwnGenerator | Command:
     """`entry` is a config entry, or an object given to `compare`, which is copied."""
     source: Any = entry
-    params, timeout = {}, None
+    params, timeout, takes_empty_cells = {}, None, False
     if isinstance(entry, GeneratorConfig):
+        params, timeout, takes_empty_cells = entry.params, entry.timeout, entry.takes_empty_cells
         if entry.command:
-            return Command(entry.command, entry.timeout)
-        source = import_target((entry.kind or entry).target)
-        params, timeout = entry.params, entry.timeout
+            return Command(entry.command, timeout, takes_empty_cells)
+        source = _imported((entry.kind or entry).target)
+    if inspect.isclass(source) and (adapter := ADAPTERS.get(source.__module__.partition(".")[0])):
+        source, params = import_target(adapter.target), {"source": source, "params": params}
     if not kind_of(source):
-        return OwnGenerator(source, params, timeout)
+        return OwnGenerator(source, params, timeout, takes_empty_cells)
     if inspect.isclass(source):
         return call(source, params)
     return call(type(source), source.get_params() | params)
@@ -33,3 +37,12 @@ def kind_of(source: Any) -> GeneratorKind | None:
     owner = source if inspect.isclass(source) else type(source)
     target = f"{owner.__module__}:{owner.__name__}"
     return next((kind for kind in GENERATORS.values() if kind.target == target), None)
+
+
+def _imported(target: str) -> Any:
+    package, _, name = target.rpartition(":")
+    if package not in ADAPTERS:
+        return import_target(target)
+    if find_spec(package) is None:
+        raise UserError(f"{package} is not installed. Run: {ADAPTERS[package].install}")
+    return import_target(f"{ADAPTERS[package].module}:{name}")

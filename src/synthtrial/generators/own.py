@@ -1,7 +1,7 @@
 """A user's generator in Python: an object with `fit` and `sample`, or a sampler."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from synthtrial.base.errors import UserError
 from synthtrial.generators.generated import GeneratedRows
 from synthtrial.generators.request import Request
 from synthtrial.generators.sampler import resample
+from synthtrial.generators.whole_table import fit_and_draw, takes_whole_table
 from synthtrial.plugins.building import build
 from synthtrial.plugins.user_code import explained, globally_seeded, time_limit
 
@@ -19,18 +20,22 @@ class OwnGenerator:
     source: Any  # a class, a function that makes the generator, or an instance to copy
     params: Mapping[str, Any]
     timeout: float | None
+    takes_empty_cells: bool = False  # the generator can also say so, by an attribute of this name
 
     def answer(self, request: Request) -> tuple[GeneratedRows, list[str]]:
         """Make a new generator, fit it and sample it. Returns its checked rows, and any notes."""
         generator = build(self.source, self.params, request.seed)
+        if self.takes_empty_cells or getattr(generator, "takes_empty_cells", False):
+            request = replace(request, filled=False)
         with globally_seeded(request.seed), time_limit(self.timeout):
             if hasattr(generator, "fit") and hasattr(generator, "sample"):
-                return _sample(generator, request), []
+                draw = fit_and_draw if takes_whole_table(generator) else _sample
+                return draw(generator, request), []
             if hasattr(generator, "fit_resample"):
                 return resample(generator, request)
         raise UserError(
             f"{type(generator).__name__} is not a generator: it needs fit(X, y) and "
-            "sample(counts, rng), or fit_resample(X, y)."
+            "sample(counts, rng), fit(table) and sample(n), or fit_resample(X, y)."
         )
 
 

@@ -31,6 +31,7 @@ class ClassGenerator(ABC):
     """
 
     INDICATORS: ClassVar[bool] = True  # False for a generator that keeps whole numbers whole
+    FILLED: ClassVar[bool] = True  # False for one that takes NaN in empty numeric cells
 
     @abstractmethod
     def sample_class(self, rows: Floats, count: int, rng: np.random.Generator) -> Floats:
@@ -87,7 +88,8 @@ class ClassGenerator(ABC):
             values = values.copy()
             values[:, self._as_codes] = np.nan_to_num(values[:, self._as_codes], nan=_EMPTY)
         everything, indicated = np.arange(len(values)), categorical if self.INDICATORS else ()
-        self._encoding = Encoding.fit(values, everything, indicated, gaps_of(values))
+        gaps = gaps_of(values) if self.FILLED else ()
+        self._encoding = Encoding.fit(values, everything, indicated, gaps)
         expanded = self._encoding.expand(values)
         self._rows = [expanded[labels == label] for label in range(classes)]
         return self

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.arrays import Bools, Floats, Ints
 from synthtrial.base.errors import UserError
 from synthtrial.base.wording import listing, named
 from synthtrial.datasets.frames import to_frame
@@ -16,23 +16,26 @@ from synthtrial.datasets.labels import by_likeness, likeness
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.generated import GeneratedRows
 
+_EMPTY_WORDS = {"", "NA", "NaN", "nan"}
+
 
 @dataclass(frozen=True)
 class Request:
     """Each method that hands something to a generator makes a new copy of it.
 
-    A generator gets filled cells, and a 0/1 column for each column that had empty ones.
+    If `filled`, a generator gets filled cells, and a 0/1 flag for each column that had empty ones.
     """
 
     training: TrainingRows
     counts: Ints
     seed: int
+    filled: bool = True
 
     @cached_property
     def columns(self) -> list[str]:
         """The dataset's columns, and then the flags."""
         names = list(self.training.dataset.columns)
-        for column in self.training.encoding.flagged:
+        for column in self.training.encoding.flagged if self.filled else ():
             names.append(_unused(f"{names[column]}_is_empty", names))
         return names
 
@@ -45,8 +48,13 @@ class Request:
         return self.as_table(self.training.values)
 
     def as_table(self, rows: Floats) -> pd.DataFrame:
-        filled = self.training.encoding.flag(rows)
-        return to_frame(filled, self.columns, self.training.dataset.categories)
+        cells = self.training.encoding.flag(rows) if self.filled else rows.copy()
+        return to_frame(cells, self.columns, self.training.dataset.categories)
+
+    def table(self) -> pd.DataFrame:
+        """The features, and then the label."""
+        labels = pd.Series(self.labels(), name=self.label, dtype="category")
+        return pd.concat([self.features(), labels], axis=1)
 
     def labels(self) -> np.ndarray:
         return np.array(self.training.dataset.classes, dtype=object)[self.training.labels]
@@ -69,16 +77,25 @@ class Request:
         labels = np.asarray(labels, dtype=object)
         if labels.shape not in ((len(frame),), (len(frame), 1)):
             raise UserError(f"it gave {len(frame):,} rows, and labels of shape {labels.shape}.")
-        values = np.empty(frame.shape)
+        values, empty = np.full(frame.shape, np.nan), self._empty_cells(frame)
         numeric = np.delete(np.arange(frame.shape[1]), list(dataset.categories))
-        values[:, numeric] = _numbers(frame.iloc[:, numeric])
+        values[:, numeric] = _numbers(frame.iloc[:, numeric], empty[:, numeric])
         for column, seen in self.training.encoding.seen.items():
             names = [dataset.categories[column][code] for code in seen]
             where = f'in column "{dataset.columns[column]}"'
-            values[:, column] = seen[_places(frame.iloc[:, column], names, where)]
+            full = ~empty[:, column]
+            values[full, column] = seen[_places(frame.iloc[:, column][full], names, where)]
         if frame.shape[1] > len(dataset.columns):
             values = self.training.encoding.unflag(values)
         return GeneratedRows(values, _places(labels.ravel(), dataset.classes, "as a class"))
+
+    def _empty_cells(self, frame: pd.DataFrame) -> Bools:
+        """Allowed only where the generator was given some. Other programs write them as words."""
+        empty = np.zeros(frame.shape, bool)
+        for column in () if self.filled else self.training.encoding.flagged:
+            words = _EMPTY_WORDS - set(self.training.dataset.categories.get(column, ()))
+            empty[:, column] = frame.iloc[:, column].isna() | frame.iloc[:, column].isin(words)
+        return empty
 
     def _in_order(self, table: Any) -> pd.DataFrame:
         """An answer may leave out all the flags, and then has no empty cell."""
@@ -107,13 +124,13 @@ def _unused(name: str, taken: Sequence[str]) -> str:
     return name
 
 
-def _numbers(frame: pd.DataFrame) -> Floats:
+def _numbers(frame: pd.DataFrame, empty: Bools) -> Floats:
     if any(dtype.kind not in "fiub" for dtype in set(frame.dtypes)):
         numbers = frame.map(_number).to_numpy(float)
     else:
         numbers = frame.to_numpy(float, na_value=np.nan)
-    if not np.isfinite(numbers).all():
-        row, column = np.argwhere(~np.isfinite(numbers))[0]
+    if (wrong := ~np.isfinite(numbers) & ~empty).any():
+        row, column = np.argwhere(wrong)[0]
         raise UserError(
             f'it gave {_shown(frame.iloc[row, column])} in column "{frame.columns[column]}", '
             "which needs finite numbers."

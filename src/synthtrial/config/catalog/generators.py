@@ -1,4 +1,4 @@
-"""The built-in generators."""
+"""The built-in generators, and the libraries whose generators have an adapter."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ class GeneratorKind(NamedTuple):
     description: str  # for a methods paragraph
     quick: bool = False  # whether a trial of a small table takes only milliseconds
     compact: bool = False  # whether it draws coefficients, which the linear SVM need not expand
+    copies: bool = False  # whether every row that it draws is a training row
 
     @property
     def class_name(self) -> str:
@@ -39,9 +40,34 @@ GENERATORS = {
         GeneratorKind("copula", "copula:CopulaGenerator", "a Gaussian copula for each class"),
         GeneratorKind("smote", "smote:SmoteGenerator", "SMOTE (Chawla et al., 2002)"),
         GeneratorKind(
+            "cart",
+            "cart:CartGenerator",
+            "sequential classification and regression trees for each class (Nowok et al., 2016)",
+        ),
+        GeneratorKind(
+            "arf",
+            "arf:ArfGenerator",
+            "an adversarial random forest for each class (Watson et al., 2023), with its leaves "
+            "fitted to normal scores",
+        ),
+        GeneratorKind(
             "bootstrap",
             "bootstrap:BootstrapGenerator",
             "each class's rows, resampled with replacement",
+            copies=True,
         ),
     )
+}
+
+
+class Adapter(NamedTuple):
+    module: str  # where `package:Name` finds Name
+    target: str  # a generator that takes that class as `source`, and its `params`
+    install: str
+
+
+ADAPTERS = {
+    "sdv": Adapter(
+        "sdv.single_table", "synthtrial.generators.sdv_adapter:SdvGenerator", 'pip install "sdv>=2"'
+    ),
 }

@@ -32,10 +32,19 @@ _WORKS = {
         "Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. Machine "
         "Learning, 52(3), 239-281."
     ),
+    "Nowok et al.": (
+        "Nowok, B., Raab, G. M. and Dibben, C. (2016). synthpop: bespoke creation of synthetic "
+        "data in R. Journal of Statistical Software, 74(11), 1-26."
+    ),
     "Schuirmann": (
         "Schuirmann, D. J. (1987). A comparison of the two one-sided tests procedure and the "
         "power approach for assessing the equivalence of average bioavailability. Journal of "
         "Pharmacokinetics and Biopharmaceutics, 15(6), 657-680."
+    ),
+    "Watson et al.": (
+        "Watson, D. S., Blesch, K., Kapar, J. and Wright, M. N. (2023). Adversarial random forests "
+        "for density estimation and generative modeling. Proceedings of Machine Learning "
+        "Research, 206, 5357-5375."
     ),
 }
 
