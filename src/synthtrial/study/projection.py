@@ -5,15 +5,13 @@ Gram matrix. It works on a sample of each class and of the columns, so its cost 
 the dataset, and only the sampled Gaussian draws are expanded.
 """
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
-from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats
 from synthtrial.base.seeding import stream
 from synthtrial.datasets.dataset import Dataset
-from synthtrial.datasets.sampling import sample, sample_classes
+from synthtrial.datasets.sampling import narrowed, sample, sample_classes
 from synthtrial.datasets.splits import Split
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.generated import Generated
@@ -32,7 +30,7 @@ def project(
     rng = stream(seed, dataset.name, split.trial, "projection")
     columns = sample(np.arange(len(dataset.columns)), COLUMNS, rng)
     positions = split.training_rows(dataset.labels, real_fraction)
-    training = TrainingRows(_narrowed(dataset, columns), positions)
+    training = TrainingRows(narrowed(dataset, columns), positions)
     quota = max(ROWS // len(dataset.classes), 1)
     shown = positions[sample_classes(training.labels, quota, rng)]
     real = training.encoded(shown)
@@ -49,18 +47,6 @@ def project(
             "share_y": shares[1],
             "columns_used": len(columns),
         }
-    )
-
-
-def _narrowed(dataset: Dataset, columns: Ints) -> Dataset:
-    if len(columns) == len(dataset.columns):
-        return dataset
-    kept, categories = columns.tolist(), dataset.categories
-    return replace(
-        dataset,
-        values=dataset.values.take(columns, axis=1),
-        columns=tuple(dataset.columns[old] for old in kept),
-        categories={new: categories[old] for new, old in enumerate(kept) if old in categories},
     )
 
 

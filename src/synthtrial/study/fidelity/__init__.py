@@ -1,0 +1,1 @@
+"""How like real rows the generated rows are. Holdout rows show what real rows would score."""
