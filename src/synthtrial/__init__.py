@@ -8,6 +8,7 @@ from synthtrial.config.catalog.generators import GENERATORS
 if TYPE_CHECKING:
     from synthtrial.api.compare import Study as Study
     from synthtrial.api.compare import compare as compare
+    from synthtrial.api.generate_table import generate as generate
     from synthtrial.api.judge_tables import judge as judge
     from synthtrial.base.errors import UserError as UserError
     from synthtrial.classifiers.svm.estimator import OneVsOneSVM as OneVsOneSVM
@@ -23,6 +24,7 @@ _MODULES = {
     "UserError": "base.errors",
     "audit": "holdout.auditing",
     "compare": "api.compare",
+    "generate": "api.generate_table",
     "judge": "api.judge_tables",
     "sign_flip_test": "inference.sign_flip",
     **{

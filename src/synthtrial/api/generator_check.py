@@ -6,12 +6,10 @@ from typing import Any
 import numpy as np
 
 from synthtrial.base.errors import UserError, suggest
-from synthtrial.config.design import Design
-from synthtrial.config.loading import validate
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.drawing import NOT_REPEATABLE, SAME_FOR_EVERY_SEED, generate
-from synthtrial.generators.making import make_generator
+from synthtrial.generators.making import generator_entry, make_generator
 from synthtrial.generators.own import OwnGenerator
 from synthtrial.generators.per_class import ClassGenerator
 
@@ -24,9 +22,7 @@ def check_generator(generator: Any, tables: Iterable[str] = TABLES) -> None:
     `generator` is a class, a function that makes one, an instance, a sampler, or an entry of the
     config's `generators`. Its output must pass a study's checks, and follow its seed.
     """
-    if isinstance(generator, str | dict):
-        generator = validate(Design, {"generators": [generator]}, "check_generator").generators[0]
-    made = make_generator(generator)
+    made = make_generator(generator_entry(generator, "check_generator"))
     if isinstance(made, ClassGenerator):
         made = OwnGenerator(made, {}, None)  # a study trusts the built-ins, and this must not
     problems: list[tuple[str, UserError | None]] = []

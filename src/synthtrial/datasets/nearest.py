@@ -53,7 +53,9 @@ def nearest(points: Floats, others: Floats, precision: type = np.float64) -> tup
     for start in range(0, len(others), _BLOCK):
         block = others[start : start + _BLOCK]
         # A point's own squared length is the same for all the others, so it is left out.
-        factors: Floats = np.vstack([-2 * block.T, np.einsum("ij,ij->i", block, block)]).astype(precision)
+        factors: Floats = np.vstack([-2 * block.T, np.einsum("ij,ij->i", block, block)]).astype(
+            precision
+        )
         for first in range(0, len(points), step):
             part = slice(first, first + step)
             squares = lifted[part] @ factors

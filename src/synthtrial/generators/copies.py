@@ -9,6 +9,10 @@ _NARROW = 1e-3  # a column's range over its size, below which float32 would merg
 _LARGEST = 1e30
 
 
+def count_copies(rows: Floats, real: Floats) -> int:
+    return int(np.isin(coarse_hashes(rows, real), coarse_hashes(real, real)).sum())
+
+
 def coarse_hashes(rows: Floats, real: Floats) -> Ints:
     """Hashes that are equal for rows that agree to about seven digits.
 

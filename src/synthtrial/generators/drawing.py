@@ -10,7 +10,7 @@ from synthtrial.base.seeding import integer_seed
 from synthtrial.base.wording import named
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.command import Command
-from synthtrial.generators.copies import coarse_hashes
+from synthtrial.generators.copies import coarse_hashes, count_copies
 from synthtrial.generators.generated import GeneratedRows, Generation
 from synthtrial.generators.own import OwnGenerator
 from synthtrial.generators.per_class import ClassGenerator
@@ -43,9 +43,9 @@ def generate(
             request = Request(training, counts, integer_seed(rng))
             rows, notes = generator.answer(request)
             notes += _seed_notes(generator, request, rows) if probe else []
-    real = training.values
-    copies = np.isin(coarse_hashes(rows.values, real), coarse_hashes(real, real))
-    return Generation(rows, len(copies), int(copies.sum()), tuple(notes))
+    return Generation(
+        rows, len(rows.labels), count_copies(rows.values, training.values), tuple(notes)
+    )
 
 
 def _built_in(

@@ -7,11 +7,24 @@ from typing import Any
 from synthtrial.base.errors import UserError
 from synthtrial.config.catalog.generators import ADAPTERS, GENERATORS, GeneratorKind
 from synthtrial.config.components import GeneratorConfig
+from synthtrial.config.design import Design
+from synthtrial.config.loading import validate
 from synthtrial.generators.command import Command
 from synthtrial.generators.own import OwnGenerator
 from synthtrial.generators.per_class import ClassGenerator
 from synthtrial.plugins.building import call
 from synthtrial.plugins.importing import import_target
+
+
+def generator_entry(given: Any, origin: str) -> GeneratorConfig | Any:
+    """A checked config entry from a name or a mapping, or the object that was given."""
+    if isinstance(given, dict) and not isinstance(given.get("use"), str | None):
+        if extra := given.keys() - {"name", "use"}:
+            raise UserError(f"{origin}: an object takes a `name`, but no `{min(extra)}`.")
+        return given["use"]
+    if isinstance(given, str | dict):
+        return validate(Design, {"generators": [given]}, origin).generators[0]
+    return given
 
 
 def make_generator(entry: GeneratorConfig | Any) -> ClassGenerator | OwnGenerator | Command:

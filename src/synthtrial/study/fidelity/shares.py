@@ -49,7 +49,9 @@ def ranked_columns(columns: Columns, real: Weighted, made: Weighted) -> Ints:
     for column in range(len(columns.names) - 1):
         bins = {column: columns.bins(real, column, in_pair=False)}
         first, second = _shares(real, bins), _shares(made, bins)
-        excess.append(_squared(first, second) - _chance(int(np.count_nonzero(first)) - 1, real, made))
+        excess.append(
+            _squared(first, second) - _chance(int(np.count_nonzero(first)) - 1, real, made)
+        )
     return _worst_first(np.array(excess))
 
 
