@@ -26,6 +26,15 @@ LEAKS = {
     "recordId": (RNG.choice(10**7, ROWS, replace=False), "an identifier"),
     "tag": ([f"s{row}" for row in range(ROWS)], "an identifier"),
     "patient_id": (np.arange(ROWS) // 4, "an identifier that repeats"),
+    "MRN": (np.sort(RNG.choice(10**7, ROWS, replace=False)), "an identifier"),
+    "chart": (500_000 + RNG.integers(1, 90, ROWS).cumsum(), "an identifier"),
+    "SUBJID": (1000 + 7 * (np.arange(ROWS) // 3), "an identifier that repeats"),
+    "cage": (np.arange(ROWS) // 4, "an identifier that repeats"),
+    "ticket": ([f"A/5 {r}21" if r % 5 == 0 else f"{r}7031" for r in range(ROWS)], "an identifier"),
+    "one wrong cell": (np.where(np.arange(ROWS) == 0, 2, Y), "recodes the label"),
+    "order_date": (20240101 + np.arange(ROWS) % 28, "a date or time"),
+    "timestamp": (1.7e9 + RNG.random(ROWS) * 1e6, "a date or time"),
+    "month": (pd.period_range("2010-01", periods=ROWS, freq="M"), "a date or time"),
     "code": (Y * 2.5 - 1, "recodes the label"),
     "word": (np.array(["c", "a", "b"])[Y], "recodes the label"),
     "gappy": (np.where(np.arange(ROWS) % 10, Y, np.nan), "recodes the label"),
@@ -44,6 +53,11 @@ GENUINE = {
     "NO": RNG.integers(0, 60, ROWS),
     "body mass index": RNG.integers(18, 40, ROWS),
     "lipid": RNG.choice(10**4, ROWS, replace=False),
+    "patient": RNG.geometric(0.25, ROWS) - 1,
+    "subject": RNG.poisson(6, ROWS),
+    "admission_type_id": RNG.integers(1, 13, ROWS),
+    "ward_id": RNG.integers(1, 13, ROWS),
+    "time": RNG.gamma(2, 30, ROWS),
     "site_id": RNG.integers(0, 4, ROWS),
 }
 
@@ -51,29 +65,70 @@ GENUINE = {
 @pytest.mark.parametrize("name", LEAKS)
 def test_a_leak_is_left_out_with_its_reason(name):
     cells, reason = LEAKS[name]
-    dataset = with_columns({name: cells})
+    dataset = with_columns({name: cells}, independent=True)
     assert (dataset.columns, dataset.left_out) == (("x",), {name: reason})
 
 
 @pytest.mark.parametrize("name", GENUINE)
 def test_a_genuine_feature_stays(name):
-    assert with_columns({name: GENUINE[name]}).columns == ("x", name)
+    dataset = with_columns({name: GENUINE[name]})
+    assert (dataset.columns, dataset.groups) == (("x", name), None)
 
 
 def test_a_one_hot_copy_of_the_label_is_left_out():
     assert with_columns({f"is {k}": k == Y for k in range(3)}).columns == ("x",)
 
 
+@pytest.mark.parametrize("name", ["MRN", "chart", "SUBJID", "cage", "one wrong cell"])
+def test_noise_sorted_by_class_keeps_no_leak_by_default(name):
+    dataset = with_columns({name: LEAKS[name][0]})
+    assert (dataset.columns, dataset.giveaway) == (("x",), None)
+
+
+def test_a_column_that_alone_gives_the_label_is_named():
+    finding = [f"finding {label}{row % 3}" for row, label in enumerate(Y)]
+    assert with_columns({"finding": finding}).giveaway == "finding"
+    assert with_columns({"size": GENUINE["separating"]}).giveaway == "size"
+    assert with_columns({"size": Y + RNG.normal(0, 0.4, ROWS)}).giveaway is None
+    assert with_columns({"sign": GENUINE["symptom of one class"]}).giveaway is None
+
+
+def test_labels_typed_in_two_ways():
+    def classes(labels, **keys):
+        dataset = dataset_from_memory("a", X, labels, **keys)
+        return dict(zip(dataset.classes, dataset.class_sizes.tolist(), strict=True))
+
+    assert classes(["worn", "worn.", "sound."] * 40) == {"sound.": 40, "worn": 80}
+    labels = ["Yes"] * 3 + ["yes"] * 57 + ["no"] * 60
+    with pytest.raises(UserError, match=r'`relabel: {"Yes": "yes"}`'):
+        classes(labels)
+    assert classes(labels, relabel={"Yes": "yes"}) == {"no": 60, "yes": 60}
+    assert classes(Y, relabel={0: "low", 1.0: "low"}) == {"2": 40, "low": 80}
+    assert classes(["AA", "Aa", "aa"] * 40, categorical="label") == {"AA": 40, "Aa": 40, "aa": 40}
+    with pytest.raises(UserError, match=r'"Yess", which is no class\. Did you mean'):
+        classes(labels, relabel={"Yes": "yes", "Yess": "yes"})
+
+
+def test_a_count_is_no_label_but_many_codes_are():
+    rng = np.random.default_rng(1)
+    features = rng.normal(size=(900, 2))
+    for counts in (rng.poisson(15, 900), rng.geometric(0.3, 900)):
+        with pytest.raises(UserError, match="continuous or a count"):
+            dataset_from_memory("a", features, counts)
+    for shares in (np.full(26, 1 / 26), rng.dirichlet(np.ones(26))):
+        codes = rng.choice(26, 900, p=shares)
+        assert len(dataset_from_memory("a", features, codes).classes) == len(set(codes))
+
+
 def test_keep_overrides():
     columns = {name: LEAKS[name][0] for name in ("counter", "code", "seen")}
-    dataset = with_columns(columns, keep=list(columns))
+    dataset = with_columns(columns, keep=list(columns), independent=True)
     assert dataset.values[1, 1:].tolist() == [1001, -1, 19724]
 
 
-def test_groups_and_the_hint_to_set_them():
+def test_given_groups():
     subjects = {"patient": [f"p{row // 4}" for row in range(ROWS)]}
-    assert "set `group`" in with_columns(subjects).notes[0]
-    assert "set `group`" in with_columns({"animal": subjects["patient"]}).notes[0]
+    assert "set `group`" in with_columns({"herd": [f"h{r // 10}" for r in range(ROWS)]}).notes[0]
     dataset = with_columns(subjects, groups="patient")
     assert (dataset.columns, dataset.notes) == (("x",), ())
     assert np.bincount(dataset.groups).tolist() == [4] * 30

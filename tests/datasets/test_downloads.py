@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import json
 import threading
@@ -33,6 +34,11 @@ def server(tmp_path, monkeypatch):
     """Serves `tmp_path` on loopback, also as OpenML, and lists the requests in `.asked`."""
 
     class Handler(SimpleHTTPRequestHandler):
+        def end_headers(self):
+            if "packed" in self.path:
+                self.send_header("Content-Encoding", "gzip")
+            super().end_headers()
+
         def log_request(self, *_):
             server.asked.append(self.path)
 
@@ -94,3 +100,25 @@ def test_openml_names_the_label_and_what_to_ignore(server, tmp_path):
 def test_the_open_study_needs_no_local_file():
     study = yaml.safe_load((Path(__file__).parents[2] / "config/open-study.yaml").read_text())
     assert [DatasetConfig(**keys).is_file for keys in study["datasets"].values()] == [False] * 5
+
+
+def test_openml_with_several_targets_and_deactivated(server, tmp_path):
+    description = {
+        "url": server.url + "a.arff",
+        "md5_checksum": hashlib.md5(ARFF).hexdigest(),
+        "default_target_attribute": "kind,batch",
+        "status": "deactivated",
+    }
+    (tmp_path / "7").write_text(json.dumps({"data_set_description": description}))
+    with pytest.raises(UserError, match="Set `label`"):
+        fetch("openml:7")
+    dataset = fetch("openml:7", label="kind")
+    assert dataset.left_out == {"batch": "another target on OpenML"}
+    assert '"deactivated"' in dataset.notes[0]
+
+
+@pytest.mark.parametrize("name", ["packed.arff.gz", "packed.arff"])
+def test_a_download_with_a_content_encoding(name, server, tmp_path):
+    (tmp_path / name).write_bytes(packed := gzip.compress(ARFF))
+    checksum = hashlib.sha256(packed if name.endswith(".gz") else ARFF).hexdigest()
+    assert fetch(server.url + name, checksum=checksum, label="kind").classes == ("a", "b")

@@ -73,3 +73,11 @@ def test_every_key_has_a_flag_that_leaves_files_alone():
 def test_bad_keys(keys, message):
     with pytest.raises(UserError, match=message):
         checked_config(source="a.csv", **keys)
+
+
+def test_flags_for_pairs_and_switches():
+    add_dataset_options(parser := argparse.ArgumentParser())
+    words = ["--relabel", "<=50K.=<=50K,a=b", "--relabel", "c=d", "--independent", "--time", "t"]
+    relabel = {"<=50K.": "<=50K", "a": "b", "c": "d"}
+    expected = {"relabel": relabel, "independent": True, "time": "t"}
+    assert dataset_keys(parser.parse_args(words)) == expected

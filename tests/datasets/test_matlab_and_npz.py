@@ -148,3 +148,30 @@ def test_the_matlab_study_reads_files_of_the_original_layouts(mat, load):
         dataset = load(mat(saved[name], name), **keys)
         np.testing.assert_array_equal(dataset.values, X)
         np.testing.assert_array_equal(dataset.labels, Y)
+
+
+def test_one_hot_columns_inside_the_matrix(mat, load):
+    path = mat({"samples": np.c_[X, np.eye(3)[Y]]})
+    for label in (7, 8, 9):
+        np.testing.assert_array_equal(load(path, label=label).values, X)
+    for label in ("7,8,9", [7, 8, 9]):
+        dataset = load(path, label=label)
+        np.testing.assert_array_equal(dataset.values, X)
+        np.testing.assert_array_equal(dataset.labels, Y)
+    with pytest.raises(UserError, match="not one-hot in row 3"):
+        load(path, label="7,8")
+
+
+def test_a_vector_for_each_feature(mat, load):
+    path = mat({"span": X[:, 0], "mass": X[:, 1], "kind": NAMES, "limits": [0.5, 2.5]})
+    for dataset in (load(path), load(path, label="kind")):
+        np.testing.assert_array_equal(dataset.values, X[:, :2])
+        np.testing.assert_array_equal(dataset.labels, Y)
+
+
+def test_a_table_with_a_struct_column_harms_no_other_variable(load, tmp_path):
+    struct = np.array([[(np.ones((1, 1)), np.ones((1, 2)))]], [("a", object), ("b", object)])
+    table = pd.DataFrame({"u": X[:, 0], "s": pd.Series([struct] * 12, dtype=object), "k": Y * 1.0})
+    matio.save_to_mat(str(path := tmp_path / "a.mat"), {"X": X, "y": Y, "T": table}, version="v7")
+    np.testing.assert_array_equal(load(path, features="X", label="y").values, X)
+    assert load(path).left_out == {"s": "neither numbers nor text"}

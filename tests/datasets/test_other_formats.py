@@ -1,4 +1,6 @@
+import gzip
 import pickle
+from datetime import timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -166,7 +168,10 @@ def test_a_pickle_is_never_opened(load, tmp_path):
         (b"MATLAB 5.0 MAT-file\0", "cannot be read"),
         (b"<!DOCTYPE html><html>", "web page"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
-        (b'[{"a": 1}]', "is JSON"),
+        (b'[{"a": 1},', "no table in JSON"),
+        (b'{"rows": [{"a": 1}, {"a": 2}]}', 'inside "rows"'),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "RData"),
+        (gzip.compress(b"X\n\0\0\0\3\0\4"), "RDS"),
         (bytes(range(256)) * 4, "no known format"),
     ],
 )
@@ -181,3 +186,49 @@ def test_a_mistyped_source_gets_a_suggestion(load, tmp_path):
         load(tmp_path / "Clinic.cvs")
     with pytest.raises(UserError, match='Did you mean "iris"'):
         load_dataset("a", DatasetConfig(source="sklearn:irs"))
+
+
+def test_arff_with_tabs_and_closing_comments(load, assert_same):
+    plain = ARFF.replace("sunny", "'50%\tsun'")
+    header, data = plain.split("@DATA")
+    saved = header.replace("}", "} % a {list}") + "@DATA" + data.replace(", ", "\t")
+    assert_same(load(saved.replace("\t1\n", "\t1 % it's so, here\n")), load(plain))
+
+
+def test_arff_weights_are_refused_by_name(load):
+    with pytest.raises(UserError, match="row weights, as in line 11"):
+        load(ARFF.replace("02, 0", "02, 0,{2}"))
+
+
+def test_an_arff_date_of_digits_is_a_date(load):
+    saved = ARFF.replace('"yyyy-MM-dd"', "ddMMyyyy").replace("2024-01-", "")
+    saved = saved.replace(" 01,", " 01012024,").replace(" 02,", " 02012024,")
+    saved = saved.replace(" 03,", " 03012024,")
+    assert load(saved).left_out == {"day": "a date or time"}
+    assert load(saved, keep="day").values[:, 3].tolist() == [19723, 19724, 19725]
+
+
+def test_arff_strings_of_codes_and_digits_are_an_identifier(load):
+    rows = "".join(f"{n / 7},{'PC' * (n % 4 == 0)}{n}301,{'ab'[n % 2]}\n" for n in range(40))
+    header = "@relation r\n@attribute x real\n@attribute ticket string\n@attribute c {a,b}\n@data\n"
+    assert load(header + rows).left_out == {"ticket": "an identifier"}
+
+
+def test_excel_errors_formulas_and_durations(load, tmp_path):
+    def saved(cell):
+        book = openpyxl.Workbook()
+        book.active.append(["x", "wait", "label"])
+        for row in range(12):
+            book.active.append([cell if row == 2 else row / 7, timedelta(hours=5 * row), row % 2])
+        book.create_sheet("Sums").append(["=1+1"])
+        book.save(tmp_path / "a.xlsx")
+        return tmp_path / "a.xlsx"
+
+    dataset = load(saved("#N/A"))
+    assert np.isnan(dataset.values[2, 0])
+    assert dataset.values[:, 1].tolist() == [18_000 * row for row in range(12)]
+    with pytest.raises(UserError, match=r'has "#DIV/0!" in row 3 \(line 4\)'):
+        load(saved("#DIV/0!"))
+    assert np.isnan(load(saved("#DIV/0!"), missing=["#DIV/0!"]).values[2, 0])
+    with pytest.raises(UserError, match=r"cell A4 .* formula with no saved value"):
+        load(saved("=B4*2"))

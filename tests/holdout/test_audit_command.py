@@ -68,3 +68,9 @@ def test_mistakes_name_the_column(frame, command):
     assert '"split" holds "test"' in command(frame.assign(split="test"), status=1)
     frame.loc[6, "knn"] = np.nan
     assert '"knn" has no prediction in row 7' in command(frame, status=1)
+
+
+def test_the_label_may_be_in_capitals(tmp_path, capsys):
+    (tmp_path / "a.csv").write_text("LABEL,model\n" + "a,a\nb,b\n" * 10)
+    assert main(["audit", str(tmp_path / "a.csv"), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["beats_chance"]

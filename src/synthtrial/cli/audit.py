@@ -14,9 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file", metavar="FILE", help="the true labels, and a column of predictions for each model"
     )
     columns = parser.add_argument_group("columns", "A column is a name, or a position from 1.")
-    columns.add_argument(
-        "--label", metavar="COLUMN", default="label", help="the true labels (default: label)"
-    )
+    columns.add_argument("--label", metavar="COLUMN", help="the true labels (default: label)")
     columns.add_argument("--baseline", metavar="COLUMN", help="a model for the others to beat")
     columns.add_argument(
         "--drop",
@@ -33,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from synthtrial.datasets.column_names import find_position
+    from synthtrial.datasets.column_names import default_label, find_position
     from synthtrial.datasets.load import read_frame
     from synthtrial.holdout.attempts import check_holdout
     from synthtrial.holdout.auditing import audit_holdout
@@ -47,7 +45,8 @@ def main(args: argparse.Namespace) -> int:
         return names[find_position(column, names, flag)]
 
     try:
-        label = find(args.label, "--label")
+        called = None if args.label else default_label(names)
+        label = find(args.label or "label", "--label") if called is None else names[called]
         baseline = None if args.baseline is None else find(args.baseline, "--baseline")
         unused = {label, *(find(column, "--drop") for column in args.drop)}
         columns = [(name, frame[name]) for name in names if name not in unused]

@@ -27,6 +27,11 @@ def _column(given: Any) -> Any:
     return given
 
 
+def _label(given: Any) -> Any:
+    several = isinstance(given, list | tuple) and given
+    return ",".join(str(_column(column)) for column in given) if several else _column(given)
+
+
 def _several(given: Any) -> Any:
     if given is None:
         return ()
@@ -34,6 +39,7 @@ def _several(given: Any) -> Any:
 
 
 Column = Annotated[int | str, BeforeValidator(_column)]
+Label = Annotated[int | str, BeforeValidator(_label, int | str | list[int | str])]
 Columns = Annotated[tuple[Column, ...], BeforeValidator(_several)]
 
 
@@ -50,8 +56,8 @@ class Flag:
 class DatasetConfig(Section):
     source: str
     """A file, `sklearn:NAME`, `builtin:ionosphere`, `openml:ID` or a URL."""
-    label: Annotated[Column | None, Flag("COLUMN")] = None
-    """The column or variable that holds the class. A column is a name, or a position from 1."""
+    label: Annotated[Label | None, Flag("COLUMN")] = None
+    """The column or variable that holds the class, or several one-hot columns."""
     features: Annotated[Columns, Flag("COLUMNS")] = ()
     """The only columns or variables to use as features. By default, all but the label."""
     drop: Annotated[Columns, Flag("COLUMNS")] = ()

@@ -9,8 +9,8 @@ from synthtrial.base import limits
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.errors import UserError
 from synthtrial.base.wording import listing
-from synthtrial.datasets import leaks
 from synthtrial.datasets.classes import case_twins, class_notes
+from synthtrial.datasets.column_kinds import MANY_SUBJECTS
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.labels import TRUTH_AS_NUMBER, coded, is_number
 from synthtrial.datasets.reading.raw_table import Table
@@ -134,7 +134,7 @@ def _number(word: str) -> float:
 def _names_subjects(codes: Ints, labels: Ints) -> bool:
     known = codes >= 0
     pairs = np.unique(codes[known] * (labels.max() + 1) + labels[known])
-    return bool(len(pairs) == codes.max() + 1 >= leaks.MANY_SUBJECTS)
+    return bool(len(pairs) == codes.max() + 1 >= MANY_SUBJECTS)
 
 
 def _shared_codes(
@@ -157,13 +157,13 @@ def _groups(parts: Sequence[Selection]) -> Ints:
     first = parts[0]
     assert first.group is not None
     name, own = first.table.names[first.group], groups[: len(first.rows)]
-    if (own < 0).any():
+    if (own < 0).any() and not first.is_found:
         row = first.table.row_name(int(first.rows[own.argmin()]))
         raise UserError(f'the group "{name}" is empty in {row}. Name the subject of every row.')
     if own.min() == own.max():
         raise UserError(
             f'the group "{name}" has one value, so none can be held out. Check `group`.'
         )
-    # Rows of a further file that names no subjects, such as generated ones, each stand alone.
+    # Rows that name no subject, such as generated ones, each stand alone.
     groups[groups < 0] = len(names) + np.arange((groups < 0).sum())
     return groups

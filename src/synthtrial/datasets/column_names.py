@@ -18,6 +18,12 @@ def position_of(given: int | str, names: Sequence[str]) -> int | None:
     return None
 
 
+def default_label(names: Sequence[str]) -> int | None:
+    """The column called `label`, or the only one that is so called in another case."""
+    called = [column for column, name in enumerate(names) if name.lower() == "label"]
+    return called[0] if len(called) == 1 else position_of("label", names)
+
+
 def find_position(given: int | str, names: Sequence[str], key: str, noun: str = "column") -> int:
     """As `position_of`, or an error that names the `key` or flag to mend."""
     if (position := position_of(given, names)) is not None:

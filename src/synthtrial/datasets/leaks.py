@@ -8,6 +8,15 @@ import re
 import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
+from synthtrial.datasets.column_kinds import (
+    DATE_NAME,
+    ID_NAME,
+    MANY_SUBJECTS,
+    PERSON_NAME,
+    ROW_NAME,
+    TIME_NAME,
+)
+from synthtrial.datasets.reading.cells import DATE
 from synthtrial.datasets.reading.raw_table import Table
 
 EMPTY = "empty"
@@ -15,21 +24,13 @@ INDEX = "a row index"
 IDENTIFIER = "an identifier"
 SUBJECT = "an identifier that repeats"
 RECODED = "recodes the label"
+INDICATOR = "one-hot together with the label"
 
 _SCREEN = 32
 _ENOUGH_ROWS = 10  # in fewer rows, any of these patterns can be chance
-MANY_SUBJECTS = 10
+_MISTYPED = 0.01  # the share of wrong cells that a copy of the label may have
 _INDEX_NAME = re.compile(
     r"unnamed: ?\d+(\.\d+)?|__index_level_\d+__|level_0|\.\.\.1|row[ ._]?names?"
-)
-_NUMBERED = r"[ ._-]?(id|no\.?|nr|num|number|code|code number|name|index|#)?"
-_SUBJECT_NAME = re.compile(
-    r"(?i:(.*[ ._-])?(id|idx|uid|uuid|guid|identifier)|id[ ._-].*|"
-    rf"(subject|patient|participant|speaker|person|customer|user){_NUMBERED})|.*[a-z](Id|ID)"
-)
-# These can also name a measurement, such as an index or nitric oxide.
-_ROW_NAME = re.compile(
-    rf"(?i)index|#|n[or]\.?|s[lr]?\.? ?no\.?|(row|record|sample|case|serial){_NUMBERED}"
 )
 
 
@@ -37,7 +38,9 @@ def suspects(table: Table, values: Floats, labels: Ints) -> dict[int, str]:
     """The reason to leave out each such column. `values` holds the rows that have a label."""
     reasons = dict.fromkeys(_recodings(values, labels), RECODED)
     reasons |= _identifiers(table, values)
+    reasons |= dict.fromkeys(_serial_numbers(table), IDENTIFIER)
     reasons |= dict.fromkeys(_counters(table), INDEX)
+    reasons |= dict.fromkeys(_numeric_dates(table, values), DATE)
     for column in np.flatnonzero(np.isnan(values[:_SCREEN]).all(axis=0)).tolist():
         if np.isnan(values[:, column]).all():
             reasons[column] = EMPTY
@@ -67,10 +70,46 @@ def _counters(table: Table) -> list[int]:
     return found
 
 
+def _serial_numbers(table: Table) -> list[int]:
+    """Long whole numbers of one length that rise from each row to the next."""
+    head = table.values[:_SCREEN]
+    possible = (head[1:] > head[:-1]).all(axis=0) & (head[0] >= 1000)
+    found = []
+    for column in np.flatnonzero(possible).tolist():
+        cells = table.values[:, column]
+        cells = cells[np.isfinite(cells)]
+        if len(cells) < _SCREEN or column in table.words or (cells % 1).any():
+            continue
+        if (np.diff(cells) > 0).all() and len(f"{cells[0]:.0f}") == len(f"{cells[-1]:.0f}"):
+            found.append(column)
+    return found
+
+
+def _numeric_dates(table: Table, values: Floats) -> list[int]:
+    """Under a date's name, numbers like 20240131 or Unix times, or a clock that never goes back."""
+    found = []
+    for column, name in enumerate(table.names):
+        if column in table.words or not DATE_NAME.fullmatch(name):
+            continue
+        cells = values[:, column][np.isfinite(values[:, column])]
+        if len(cells) < _ENOUGH_ROWS:
+            continue
+        low, high, steps = cells.min(), cells.max(), np.diff(cells)
+        unix = any(6e8 * unit < low and high < 4e9 * unit for unit in (1, 1e3, 1e6))
+        written = low > 1900e4 and high < 2100e4 and (cells % 1e4 < 1232).all()
+        clock = TIME_NAME.fullmatch(name) and steps.min() >= 0 and (steps > 0).sum() > _ENOUGH_ROWS
+        if unix or written or clock:
+            found.append(column)
+    return found
+
+
 def _identifiers(table: Table, values: Floats) -> dict[int, str]:
-    """Text that hardly repeats, and text or whole numbers under an identifier's name."""
-    subjects = {column for column, name in enumerate(table.names) if _SUBJECT_NAME.fullmatch(name)}
-    named = subjects | {c for c, name in enumerate(table.names) if _ROW_NAME.fullmatch(name)}
+    """Text that hardly repeats, and such whole numbers under an identifier's name."""
+    named = {
+        column
+        for column, name in enumerate(table.names)
+        if ID_NAME.fullmatch(name) or PERSON_NAME.fullmatch(name) or ROW_NAME.fullmatch(name)
+    }
     saved = {c for c, name in enumerate(table.names[:3]) if _INDEX_NAME.fullmatch(name.lower())}
     if table.names[0] == "column 1" and table.reading.get("header", "none") != "none":
         saved.add(0)
@@ -82,11 +121,9 @@ def _identifiers(table: Table, values: Floats) -> dict[int, str]:
         rows, distinct = len(cells), len(np.unique(cells))
         if column in saved and distinct >= min(rows, MANY_SUBJECTS):
             reasons[column] = INDEX
-        elif distinct == rows and (column in named or rows >= _ENOUGH_ROWS):
-            reasons[column] = IDENTIFIER
-        elif column in subjects and distinct >= MANY_SUBJECTS:
-            reasons[column] = SUBJECT
-        elif distinct > max(rows * (0.5 if column in table.words else 0.9), 2 * MANY_SUBJECTS):
+        elif (distinct == rows and (column in named or rows >= _ENOUGH_ROWS)) or distinct > max(
+            rows * (0.5 if column in table.words else 0.9), 2 * MANY_SUBJECTS
+        ):
             reasons[column] = IDENTIFIER
     return reasons
 
@@ -96,31 +133,54 @@ def _recodings(values: Floats, labels: Ints) -> list[int]:
 
     A column that is only constant within classes stays: a symptom of one disease is like that.
     """
-    classes, first = np.unique(labels, return_index=True)
-    if len(labels) < max(_ENOUGH_ROWS, 2 * len(classes)):
+    classes = labels.max() + 1
+    if len(labels) < max(_ENOUGH_ROWS, 2 * classes):
         return []
+    allowed = max(1, int(_MISTYPED * len(labels))) if len(labels) >= _SCREEN else 0
     columns = np.arange(values.shape[1])
     # Rows from all over the table, in growing numbers, rule out most columns early.
-    for count in (_SCREEN, _SCREEN**2):
+    for count in (4 * _SCREEN, _SCREEN**2):
         rows = np.linspace(0, len(labels) - 1, min(count, len(labels))).astype(int)
-        gaps = values[np.ix_(rows, columns)] != values[np.ix_(first[labels[rows]], columns)]
-        gaps &= ~np.isnan(values[np.ix_(rows, columns)])
-        gaps &= ~np.isnan(values[np.ix_(first, columns)])[labels[rows]]
-        columns = columns[~gaps.any(axis=0)]
-    typical = values[np.ix_(first, columns)]
-    columns = columns[(typical != typical[0]).any(axis=0)]
+        rows = rows[np.argsort(labels[rows], stable=True)]
+        cells = values[np.ix_(rows, columns)]
+        changes = (cells[1:] > cells[:-1]) | (cells[1:] < cells[:-1])
+        within = changes[np.diff(labels[rows]) == 0].sum(axis=0)
+        columns = columns[within <= 2 * min(allowed, 4 + 2 * _MISTYPED * len(rows))]
     found, indicators = [], {}
     for column in columns.tolist():
-        present = ~np.isnan(values[:, column])
-        cells, owners = values[present, column], labels[present]
-        code = np.full(len(classes), np.nan)
-        code[owners] = cells
-        if present.mean() < 0.5 or np.isnan(code).any() or (code[owners] != cells).any():
+        if (code := _class_codes(values[:, column], labels, allowed)) is None:
             continue
         levels, sizes = np.unique(code, return_counts=True)
-        if len(levels) == len(classes):
+        if len(levels) == classes:
             found.append(column)
         elif len(levels) == 2 and sizes.min() == 1:
             indicators[column] = int(np.argmax(code == levels[sizes.argmin()]))
-    one_hot = len(set(indicators.values())) >= len(classes) - 1
+    one_hot = len(set(indicators.values())) >= classes - 1
     return found + (list(indicators) if one_hot else [])
+
+
+def _class_codes(cells: Floats, labels: Ints, allowed: int) -> Floats | None:
+    """The value that each class has in all its rows but for `allowed` in all, if there is one."""
+    present = ~np.isnan(cells)
+    cells, owners = cells[present], labels[present]
+    sizes = np.bincount(owners, minlength=labels.max() + 1)
+    if present.mean() < 0.5 or not sizes.all() or cells.min() == cells.max():
+        return None
+    code = cells[np.lexsort((cells, owners))[np.cumsum(sizes) - sizes // 2 - 1]]
+    wrong = np.bincount(owners, code[owners] != cells)
+    return code if wrong.sum() <= allowed and (wrong <= sizes / 10).all() else None
+
+
+def other_indicators(values: Floats, label: int) -> list[int]:
+    """The rest of a block of one-hot columns, if the label is one of them."""
+    block = [label]
+    for step in (1, -1):
+        taken = values[:, block].sum(axis=1)
+        column = label + step
+        while 0 <= column < values.shape[1] and np.isin(taken, (0, 1)).all() and not taken.all():
+            cells = values[:, column]
+            if not (((cells == 1) & (taken == 0)) | (cells == 0)).all():
+                break
+            block.append(column)
+            taken, column = taken + cells, column + step
+    return block[1:] if len(block) > 2 and (values[:, block].sum(axis=1) == 1).all() else []

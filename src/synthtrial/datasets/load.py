@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from os import PathLike
+from dataclasses import replace
+from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from pydantic import ValidationError
@@ -14,12 +15,16 @@ from synthtrial.base.errors import UserError
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.config.design import Design
 from synthtrial.datasets.assemble import assemble, feature_values
+from synthtrial.datasets.classes import check_holdout_classes, label_column
 from synthtrial.datasets.dataset import Dataset
+from synthtrial.datasets.matching import select_alike
 from synthtrial.datasets.reading.cells import Style
 from synthtrial.datasets.reading.formats.in_memory import as_vector, from_matrix, with_vectors
 from synthtrial.datasets.reading.raw_table import Table
 from synthtrial.datasets.reading.sources import read_source
-from synthtrial.datasets.selection import Selection, select, select_alike
+from synthtrial.datasets.relabelling import check_relabel
+from synthtrial.datasets.selection import select
+from synthtrial.datasets.units.search import with_holdout, with_units
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,65 +37,55 @@ _SHARE: float = Design.model_fields["holdout"].default
 def load_dataset(name: str, config: DatasetConfig, share: float = _SHARE) -> Dataset:
     """`share` is the study's `holdout`: the share of the rows that a split by time holds out."""
     with _naming(config, name):
-        return _dataset(name, read_source(config), config)
+        table = read_source(config)
+    return _dataset(name, table, config, share)
 
 
 def load_together(
-    configs: dict[str, DatasetConfig], frames: Mapping[str, Any] | None = None
+    configs: dict[str, DatasetConfig],
+    frames: Mapping[str, Any] | None = None,
+    holdout: str | None = None,
 ) -> tuple[Dataset, Ints]:
     """Files with the same columns as one Dataset, and the index of each row's file.
 
-    The first file decides which columns are used, and which are categorical. `frames` holds
-    tables in memory, by the same names, to take the place of the files.
+    The first file decides which columns are used, which are categorical, and how values are spelt.
+    `frames` holds tables in memory, by the same names, to take the place of the files. If `holdout`
+    names one, its rows become the fixed holdout: the units are then found among those and the first
+    file's, and an overlap of the two is refused.
     """
-
-    def read(name: str) -> Table:
-        return from_matrix(frames[name], Style()) if frames else read_source(configs[name])
-
-    (name, config), *others = configs.items()
-    with _naming(config, name):
-        first, categorical, left_out = _selected(read(name), config)
-        parts, blocks = [first], [feature_values(first, categorical)]
-    for other_name, other in others:
-        with _naming(other, other_name):
-            table = read(other_name)
-            parts.append(select_alike(table, other, first))
-            blocks.append(feature_values(parts[-1], categorical))
-            table.notes = [f"{Path(other.source).name}: {note}" for note in table.notes]
-    with _naming(config, name):
-        dataset = assemble(name, parts, blocks, categorical, left_out)
-    return dataset, np.repeat(np.arange(len(parts)), [len(part.rows) for part in parts])
+    sources = []
+    for name, config in configs.items():
+        with _naming(config, name):
+            if config.time is not None or config.holdout_source is not None:
+                raise UserError("the holdout is given here. Remove `time` and `holdout_source`.")
+            table = from_matrix(frames[name], Style()) if frames else read_source(config)
+        sources.append(_Source(name, table, config))
+    return _joined(sources, None if holdout is None else list(configs).index(holdout))
 
 
 def dataset_from_memory(
-    name: str,
-    X: Any,
-    y: Any,
-    groups: Any = None,
-    *,
-    share: float = _SHARE,
-    **keys: Any,
+    name: str, X: Any, y: Any, groups: Any = None, *, share: float = _SHARE, **keys: Any
 ) -> Dataset:
-    """`y` and `groups` each hold one value a row, or name a column of `X`.
+    """`y`, `groups` and the key `time` each hold one value a row, or name a column of `X`.
 
-    `keys` are the `MEMORY_KEYS`, and `share` is as in `load_dataset`.
+    `keys` are the `MEMORY_KEYS`, and `share` is as in `load_dataset`. `holdout_source` is a path,
+    a DataFrame that has the label's column, or a pair of features and labels.
     """
+    holdout, held = keys.pop("holdout_source", None), None
     with _naming(None, name):
-        table = from_matrix(X, Style())
-        columns: dict[str, str | None] = {}
-        for key, given in [("label", y), ("group", groups)]:
-            title = getattr(given, "name", None)
-            title = title if isinstance(title, str) else key
-            if given is None or isinstance(given, str):
-                columns[key] = given
-            elif title in table.positions and _is_column(X, title, given):
-                columns[key] = title
-            else:
-                _check_order(X, given, key)
-                table = with_vectors(table, {title: as_vector(given, title)}, Style())
-                columns[key] = table.names[-1]
-        config = checked_config(source="", **keys, **columns)
-        return _dataset(name, table, config)
+        vectors = {"label": y, "group": groups, "time": keys.pop("time", None)}
+        table, columns = _with_columns(X, vectors)
+        path = fspath(holdout) if isinstance(holdout, str | PathLike) else "holdout_source"
+        config = checked_config(
+            source="", holdout_source=None if holdout is None else path, **keys, **columns
+        )
+        if isinstance(holdout, tuple | list) and len(holdout) == 2:
+            held, own = _with_columns(holdout[0], {"label": holdout[1]})
+            label = table.names[label_column(table, config)]
+            held = replace(held, names=[label if n == own["label"] else n for n in held.names])
+        elif holdout is not None and not isinstance(holdout, str | PathLike):
+            held = from_matrix(holdout, Style())
+    return _dataset(name, table, config, share, held)
 
 
 def read_frame(path: str | PathLike[str], **reading: Any) -> "pd.DataFrame":
@@ -115,16 +110,72 @@ def checked_config(**keys: Any) -> DatasetConfig:
         raise UserError(key + problem["msg"].removeprefix("Value error, ")) from None
 
 
-def _selected(table: Table, config: DatasetConfig) -> tuple[Selection, set[int], dict[str, str]]:
-    """As `select`, but with the categorical columns counted among the features."""
-    part, categorical, left_out = select(table, config)
-    places = {place for place, column in enumerate(part.features) if column in categorical}
-    return part, places, left_out
+class _Source(NamedTuple):
+    name: str
+    table: Table
+    config: DatasetConfig
 
 
-def _dataset(name: str, table: Table, config: DatasetConfig) -> Dataset:
-    part, categorical, left_out = _selected(table, config)
-    return assemble(name, [part], [feature_values(part, categorical)], categorical, left_out)
+def _dataset(
+    name: str, table: Table, config: DatasetConfig, share: float, held: Table | None = None
+) -> Dataset:
+    """`held` is the table of `holdout_source`, if that is in memory."""
+    if config.holdout_source is None:
+        return _joined([_Source(name, table, config)], None, share)[0]
+    other = config.model_copy(update={"source": config.holdout_source, "checksum": None})
+    with _naming(other, name):
+        sources = [_Source(name, table, config), _Source(name, held or read_source(other), other)]
+    dataset, files = _joined(sources, 1)
+    with _naming(other, name):
+        check_holdout_classes(dataset.classes, dataset.labels, files == 1)
+    return dataset
+
+
+def _joined(
+    sources: list[_Source], holdout: int | None, share: float | None = None
+) -> tuple[Dataset, Ints]:
+    """The source at `holdout` is held out. A lone source with a `share` gets its split chosen."""
+    (name, table, config), *others = sources
+    with _naming(config, name):
+        if others and holdout is None:
+            config = config.model_copy(update={"independent": True})
+        first, columns, left_out = select(table, config)
+        categorical = {place for place, column in enumerate(first.features) if column in columns}
+        parts, blocks = [first], [feature_values(first, categorical)]
+    for other in others:
+        with _naming(other.config, other.name):
+            parts.append(select_alike(other.table, other.config, first, categorical))
+            blocks.append(feature_values(parts[-1], categorical))
+        title = Path(other.config.source).name
+        other.table.notes = [f"{title}: {note}" for note in other.table.notes]
+    files = np.repeat(np.arange(len(parts)), [len(part.rows) for part in parts])
+    with _naming(config, name):
+        check_relabel(config.relabel, [source.table for source in sources])
+        dataset = assemble(name, parts, blocks, categorical, left_out)
+        if holdout is not None:
+            title = f'"{Path(sources[holdout].config.source).name}"'
+            rows = np.flatnonzero(files == holdout)
+            dataset = with_holdout(dataset, first, config.independent, rows, title)
+        elif share is not None:
+            dataset = with_units(dataset, first, config.independent, share)
+    return dataset, files
+
+
+def _with_columns(X: Any, vectors: dict[str, Any]) -> tuple[Table, dict[str, Any]]:
+    """`X` with the vectors that came apart from it, and the column of each key."""
+    table, columns = from_matrix(X, Style()), {}
+    for key, given in vectors.items():
+        title = getattr(given, "name", None)
+        title = title if isinstance(title, str) else key
+        if given is None or isinstance(given, str | int):
+            columns[key] = given
+        elif title in table.positions and _is_column(X, title, given):
+            columns[key] = title
+        else:
+            _check_order(X, given, key)
+            table = with_vectors(table, {title: as_vector(given, title)}, Style())
+            columns[key] = table.names[-1]
+    return table, columns
 
 
 def _is_column(X: Any, title: str, given: Any) -> bool:
@@ -146,7 +197,7 @@ def _check_order(X: Any, given: Any, key: str) -> None:
 def _naming(config: DatasetConfig | None, name: str | None) -> Iterator[None]:
     """Put the source and the dataset before the message of any error within."""
     where = f'dataset "{name}"' if name else ""
-    if config is not None:
+    if config is not None and config.source:
         where = f"{config.source} ({where})" if where else config.source
     try:
         yield

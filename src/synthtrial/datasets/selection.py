@@ -4,19 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from synthtrial.base.arrays import Ints
+from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.errors import UserError
 from synthtrial.base.wording import listing
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets import leaks
 from synthtrial.datasets.classes import check_classes, label_column
-from synthtrial.datasets.column_names import position_of
 from synthtrial.datasets.labels import coded
 from synthtrial.datasets.reading.cells import DATE
 from synthtrial.datasets.reading.raw_table import Table
+from synthtrial.datasets.relabelling import settle_labels
+from synthtrial.datasets.units.linking import numbered
+from synthtrial.datasets.units.subjects import identifiers
 
 DROPPED = "listed in `drop`"
 GROUP = "the group"
+TIME = "the time"
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,9 @@ class Selection:
     label: int
     group: int | None
     features: list[int]
+    time: int | None = None
+    dates: tuple[int, ...] = ()  # the columns that hold dates or times
+    is_found: bool = False  # whether the group was found, and not given
 
 
 def labelled_rows(table: Table, label: int) -> tuple[Ints, Ints, tuple[str, ...]]:
@@ -49,6 +55,7 @@ def select(table: Table, config: DatasetConfig) -> tuple[Selection, set[int], di
     """The selection, its categorical columns, and the reason for each column left out."""
     label = label_column(table, config)
     group = None if config.group is None else table.find(config.group, "group")
+    time = None if config.time is None else table.find(config.time, "time")
     drop, keep, declared, listed = (
         {table.find(column, key) for column in columns}
         for key, columns in [
@@ -58,17 +65,27 @@ def select(table: Table, config: DatasetConfig) -> tuple[Selection, set[int], di
             ("features", () if table.chosen else config.features),
         ]
     )
-    if label == group or label in listed | keep:
-        key = "group" if label == group else "features" if label in listed else "keep"
-        raise UserError(f'"{table.names[label]}" is the label, so take it out of `{key}`.')
+    for key, taken in [("group", [group]), ("time", [time]), ("features", listed), ("keep", keep)]:
+        if label in list(taken):
+            raise UserError(f'"{table.names[label]}" is the label, so take it out of `{key}`.')
     if both := sorted(drop & keep):
         raise UserError(f'"{table.names[both[0]]}" is in both `drop` and `keep`. Choose one.')
 
+    settle_labels(table, label, config.relabel, label in declared)
     rows, labels, classes = labelled_rows(table, label)
     check_classes(table.names[label], labels, classes, label in declared)
     values = table.values if len(rows) == len(table.values) else table.values[rows]
     reasons = leaks.suspects(table, values, labels)
-    reasons |= {} if group is None else {group: GROUP}
+    reasons |= dict.fromkeys(leaks.other_indicators(values, label), leaks.INDICATOR)
+    dates = tuple(column for column, why in reasons.items() if why == DATE and column != label)
+    passed = {column for column, why in reasons.items() if why != leaks.IDENTIFIER} | keep
+    passed |= {column for column in (label, group, time) if column is not None}
+    found = identifiers(table, values, labels, passed)
+    reasons |= dict.fromkeys(found.repeating, leaks.SUBJECT)
+    reasons |= {column: why for column, why in [(time, TIME), (group, GROUP)] if column is not None}
+    is_found = group is None and not config.independent and bool(found.subjects)
+    if is_found:
+        group = _one_subject(table, values, found.subjects)
     reasons = {
         column: reason
         for column, reason in reasons.items()
@@ -84,39 +101,19 @@ def select(table: Table, config: DatasetConfig) -> tuple[Selection, set[int], di
     if not features:
         why = "".join(f' "{name}": {reason}.' for name, reason in list(left_out.items())[:4])
         raise UserError(f"no column is left as a feature.{why} Check `drop` and `keep`.")
-    if group is None and (subjects := [n for n, why in left_out.items() if why == leaks.SUBJECT]):
-        table.notes.append(
-            f"Rows share a value of {listing(subjects)}. If they are one subject's, set `group`, "
-            "or that subject will be on both sides of a split and scores will be too high."
-        )
     text = {column for column in table.words if table.unused.get(column) != DATE}
     categorical = (declared | text).intersection(features)
-    return Selection(table, rows, label, group, features), categorical, left_out
+    part = Selection(table, rows, label, group, features, time, dates, is_found)
+    return part, categorical, left_out
 
 
-def select_alike(table: Table, config: DatasetConfig, model: Selection) -> Selection:
-    """The same columns as in `model`, found by name."""
-    names = model.table.names
-    label = table.positions.get(names[model.label])
-    if label is None:
-        label = label_column(table, config)
-    wanted = [names[column] for column in model.features]
-    if absent := [name for name in wanted if name not in table.positions]:
+def _one_subject(table: Table, values: Floats, columns: list[int]) -> int:
+    """The first of these columns, if all of them part the rows alike."""
+    first, *others = (numbered(np.nan_to_num(values[:, column], nan=-np.inf)) for column in columns)
+    if any((other != first).any() for other in others):
         raise UserError(
-            f"lacks {listing(absent)}, which the first file has. It has {listing(table.names)}. "
-            "Give both the same columns, or use `drop`."
+            f"each of {listing(table.names[column] for column in columns)} could name the "
+            "subjects. Set `group` to the one whose rows must stay together, or "
+            "`independent: true`."
         )
-    rows, labels, _ = labelled_rows(table, label)
-    if not rows.size:
-        raise UserError(f'the label "{table.names[label]}" has no values. Check `label`.')
-    extra = {c for c, name in enumerate(table.names) if name not in model.table.positions}
-    extra -= {label, *(position_of(column, table.names) for column in config.drop)}
-    if extra and not config.features:
-        extra -= set(leaks.suspects(table, table.values[rows], labels))
-        if extra:
-            raise UserError(
-                f"has {listing(table.names[column] for column in sorted(extra))}, which the first "
-                "file lacks. Give both the same columns, or set `features`."
-            )
-    group = None if model.group is None else table.positions.get(names[model.group])
-    return Selection(table, rows, label, group, [table.positions[name] for name in wanted])
+    return columns[0]

@@ -1,5 +1,6 @@
 """Test paired scores that were made elsewhere: a row for each trial, a column for each model."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,15 +10,21 @@ import pandas as pd
 from synthtrial.base.arrays import Floats
 from synthtrial.base.errors import UserError
 from synthtrial.base.wording import listing
+from synthtrial.datasets.column_kinds import ID_NAME
 from synthtrial.datasets.column_names import find_position
 from synthtrial.inference.multiplicity import adjusted
 from synthtrial.inference.sign_flip import sign_flip_test
 from synthtrial.inference.student import corrected_t, paired_differences
 from synthtrial.inference.verdicts import verdicts
 
-_COUNTERS = ("trial", "fold", "split", "repeat", "run", "seed", "id", "index", "column 1")
+_COUNTERS = (
+    *("trial", "fold", "split", "repeat", "repetition", "run", "iteration", "iter", "epoch"),
+    *("seed", "id", "index", "column 1"),
+)
 # A score may be a loss, so neither side is called better.
 _WITHOUT_DIRECTION = {"better": "higher", "worse": "lower", "failed": "unknown"}
+_SHORTEST_COUNT = 4
+_SET_NAME = re.compile(r"(?i)(data[ _]?set|data|task|problem|study|site)([ _]?(no|nr|num|number))?")
 _SIZES = ("n_train", "n_holdout")
 
 
@@ -42,7 +49,7 @@ def compare_scores(
     if any((size <= 0).any() for size in sizes):
         raise UserError("n_train and n_holdout must be positive counts of rows.")
     parts = _parts(frame, keys)
-    _refuse_merged_studies(frame, keys, len(parts))
+    _refuse_merged_studies(frame, keys, list(scores), len(parts))
     records = []
     for name, rows in parts.items():
         ratio, rows_seen = np.nan, 0.0
@@ -92,6 +99,7 @@ def _score_columns(
         raise UserError(f'"{second[0]}" is on both sides. Give --a and --b different columns.')
     taken = [*keys, *firsts, *second, *_named(frame, *_COUNTERS, *_SIZES)]
     free = [name for name in frame if name not in taken and _mostly_numbers(frame[name])]
+    free = [name for name in free if not (_is_counter(frame[name]) or _names_sets(frame[name]))]
     if second and (firsts or free):
         return firsts or free, second[0]
     if firsts and len(free) == 1:
@@ -122,6 +130,23 @@ def _named(frame: pd.DataFrame, *names: str) -> list[str]:
     return [column for column in frame if column.casefold() in names]
 
 
+def _is_counter(column: pd.Series) -> bool:
+    """Whether it counts 0, 1, 2 or 1, 2, 3 and so on, perhaps anew for each dataset."""
+    if (
+        column.dtype.kind != "i"
+        or column.nunique() < _SHORTEST_COUNT
+        or column.iloc[0] not in (0, 1)
+    ):
+        return False
+    return bool(((column.diff() == 1) | (column == column.iloc[0])).all())
+
+
+def _names_sets(column: pd.Series) -> bool:
+    """Whether it holds numbers that name datasets, and are no scores."""
+    is_named = _SET_NAME.fullmatch(str(column.name)) or ID_NAME.fullmatch(str(column.name))
+    return column.dtype.kind == "i" and bool(is_named)
+
+
 def _mostly_numbers(column: pd.Series) -> bool:
     return 2 * pd.to_numeric(column, errors="coerce").count() >= max(column.count(), 1)
 
@@ -143,10 +168,16 @@ def _refuse_gaps(frame: pd.DataFrame, name: str, bad: Any) -> None:
         )
 
 
-def _refuse_merged_studies(frame: pd.DataFrame, keys: list[str], parts: int) -> None:
+def _refuse_merged_studies(
+    frame: pd.DataFrame, keys: list[str], scores: list[str], parts: int
+) -> None:
     """Pooling several datasets' trials as one would understate the error."""
     explained = [*keys, *_named(frame, *_COUNTERS)]
-    for name in frame.select_dtypes(exclude="number").columns.difference(explained):
+    for name in frame.columns.difference([*explained, *scores]):
+        if frame[name].dtype.kind in "if" and (
+            _is_counter(frame[name]) or not _names_sets(frame[name])
+        ):
+            continue
         finer = frame[[*keys, name]].dropna().value_counts()
         if len(finer) > parts and finer.min() > 1:
             raise UserError(

@@ -26,6 +26,13 @@ FORMATS = {
         Format("excel", "excel:read", start=rb"\xd0\xcf\x11\xe0", member=r"xl/workbook\.xml"),
         Format("npz", "npz:read", member=r".*\.npy"),
         Format("mat", "mat:read", start=rb"MATLAB ", suffix=".mat"),
+        Format("feather", "feather:read", start=rb"ARROW1"),
+        Format("stata", "labelled:read_stata", start=rb"<stata_dta>|[n-s][\x01\x02]\x01\0"),
+        Format("spss", "labelled:read_spss", start=rb"\$FL[23]"),
+        Format("sas", "labelled:read_sas", start=rb"\0{12}\xc2\xea\x81\x60"),
+        Format("xport", "labelled:read_xport", start=rb"HEADER RECORD\*{7}LIB"),
+        Format("jsonl", "records:read_lines", True, start=rb'\s*\{\s*".*\}\s*[\r\n]\s*\{'),
+        Format("json", "records:read", True, start=rb'\s*(\[\s*[\[{]|\{\s*")'),
         Format("arff", "arff:read", True, start=rb"(?i)(\s*%[^\r\n]*+)*+\s*@relation\s"),
         Format(
             "libsvm",

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,10 +18,12 @@ _FEW_NUMBERS = 10  # more distinct numbers than this are measurements, whatever 
 _FEW_CODES = 30  # whole numbers that were stored as text are codes, up to this many
 _RARE = 0.05
 _PROBE = 1000  # so many distinct cells show whether a column has any numbers or dates
+_TICKET = re.compile(r"(?=.*[^\W\d])(?=.*\d{3})\w")
+_MONTH = r"(19|20)\d\d-(0[1-9]|1[0-2])"
 _DAY = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
 _NAMED_DAY = r"\d\d?\.?[ -][^\W\d]{3,9}\.?[ -]\d\d(\d\d)?|[^\W\d]{3,9}\.? \d\d?, \d{4}"
 _TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)?( ?[AP]M)?( ?(Z|UTC|[+-]\d\d:?(\d\d)?))?"
-_DATE = re.compile(rf"({_DAY}|{_NAMED_DAY})([ T]{_TIME})?|{_TIME}")
+_DATE = re.compile(rf"({_DAY}|{_NAMED_DAY})([ T]{_TIME})?|{_TIME}|{_MONTH}")
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,13 @@ def set_categories(table: Table, column: int, codes: Ints, texts: Sequence[objec
     table.words[column] = words
 
 
+def respell(table: Table, column: int, names: Mapping[str, str]) -> None:
+    """Store any column as categories, of which those in `names` get their new name."""
+    codes, texts = table.texts(column)
+    set_categories(table, column, codes, [names.get(text or "", text) for text in texts])
+    table.strays.pop(column, None)
+
+
 def set_text(
     table: Table, column: int, codes: Ints, cells: Sequence[str | float], style: Style
 ) -> None:
@@ -75,6 +84,9 @@ def set_text(
     # Among a few codes, "none" is one more.
     blank = style.empty_numbers - (set() if _measured(numbers) else {"none"})
     wordy = ~numeric & np.array([bool(t) and t.lower() not in blank for t in texts], bool)
+    if _holds_tickets(texts, numbers, wordy):
+        set_categories(table, column, codes, texts)
+        return
     if not _holds_numbers(numbers, wordy, counts) or _holds_codes(texts, numbers, wordy, style):
         set_categories(table, column, codes, texts)
         if wordy.any():
@@ -120,6 +132,14 @@ def _holds_numbers(numbers: Floats, wordy: Bools, counts: Ints) -> bool:
     if _measured(numbers):
         return bool(numeric.sum() > wordy.sum() or in_numbers > in_words)
     return bool(in_words <= max(1, _RARE * in_numbers) and in_words < in_numbers)
+
+
+def _holds_tickets(texts: list[str], numbers: Floats, wordy: Bools) -> bool:
+    """Whether the column holds codes such as "A/5 2171", of which some happen to be all digits."""
+    words = [texts[at] for at in np.flatnonzero(wordy).tolist()]
+    codes = sum(bool(_TICKET.match(word)) and not numerals.is_numeral(word) for word in words)
+    digits = (texts[at] for at in np.flatnonzero(~np.isnan(numbers)).tolist())
+    return codes >= max(3, 0.8 * len(words), len(texts) / 50) and all(map(str.isdecimal, digits))
 
 
 def _holds_codes(texts: list[str], numbers: Floats, wordy: Bools, style: Style) -> bool:

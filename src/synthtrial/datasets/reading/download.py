@@ -32,6 +32,12 @@ class _SizeGuard:
         pass
 
 
+def _keep_packed(response: Any, **_: Any) -> None:
+    """Servers call a .gz file's own compression its encoding. Undoing it fails the checksum."""
+    if urlsplit(response.url).path.endswith(".gz"):
+        response.raw.headers.discard("Content-Encoding")
+
+
 def fetch(url: str, checksum: str | None) -> Path:
     import pooch
     import requests
@@ -45,7 +51,9 @@ def fetch(url: str, checksum: str | None) -> Path:
                 checksum,
                 fname=sha256(f"{url} {checksum}".encode()).hexdigest()[:32] + suffix,
                 path=pooch.os_cache("synthtrial"),
-                downloader=pooch.HTTPDownloader(progressbar=_SizeGuard(), timeout=60),
+                downloader=pooch.HTTPDownloader(
+                    progressbar=_SizeGuard(), timeout=60, hooks={"response": _keep_packed}
+                ),
             )
         )
     except UserError:
@@ -83,7 +91,16 @@ def openml_description(number: str) -> dict[str, Any]:
 
 def apply_description(table: Table, description: dict[str, Any]) -> None:
     """Take OpenML's word on the label and on the columns that are not features."""
-    table.label = table.positions.get(description.get("default_target_attribute", ""))
+    given = description.get("default_target_attribute") or ""
+    names = [given] if given in table.positions else [name.strip() for name in given.split(",")]
+    targets = [table.positions[name] for name in names if name in table.positions]
+    table.label = targets[0] if len(targets) == 1 else None
+    if len(targets) > 1:
+        table.unused |= dict.fromkeys(targets, "another target on OpenML")
+    if (status := description.get("status", "active")) != "active":
+        table.notes.append(
+            f'OpenML lists this dataset as "{status}", so it may have faults. Look for a newer one.'
+        )
     for key in ("row_id_attribute", "ignore_attribute"):
         given = description.get(key) or []
         for name in given.split(",") if isinstance(given, str) else given:

@@ -30,6 +30,7 @@ class Table:
     label: int | None = None  # the format's own label column
     chosen: bool = False  # whether `features` named variables, which the reader has taken
     first_line: int | None = None  # where the first row stands in a text file or sheet
+    relabelled: set[str] = field(default_factory=set)  # the classes before `relabel`
     reading: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 

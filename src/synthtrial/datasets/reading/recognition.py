@@ -20,7 +20,7 @@ _REFUSED = {
     rb"# Created by Octave|Octave-1-|\x89HDF": "is Octave's or HDF5. Use save -v7, or Parquet.",
     rb"version https://git-lfs": "is only a Git LFS pointer. Run `git lfs pull`.",
     rb"(?i)\s*<(!doctype|html|\?xml)": "is a web page or XML. Save the table itself as CSV.",
-    rb'\s*(\[\s*[\[{]|\{\s*")': "is JSON. Save it as CSV or Parquet.",
+    rb"RD[ABX][23]\n|X\n\0\0\0[\2\3]": "is R's RData or RDS. Save the table with write.csv().",
 }
 
 

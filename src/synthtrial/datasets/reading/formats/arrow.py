@@ -1,5 +1,6 @@
 """An Arrow table as a Table: the common end of Parquet, text files and DataFrames."""
 
+import json
 from collections.abc import Collection
 
 import numpy as np
@@ -31,6 +32,31 @@ def from_arrow(source: pa.Table, style: Style, declared: Collection[str] = ()) -
     for column in special + _too_long(table.values, types):
         _fill(table, column, source.column(column), style, names[column] in declared)
     return table
+
+
+def from_saved(source: pa.Table, schema: pa.Schema, style: Style) -> Table:
+    """With what the file's `schema` says of categories, and of pandas' periods and index."""
+    pandas = json.loads((schema.metadata or {}).get(b"pandas", "{}"))
+    names, types = schema.names, schema.types
+    declared = {n for n, kind in zip(names, types, strict=True) if pa.types.is_dictionary(kind)}
+    for column in pandas.get("columns", ()):
+        name, kind = column["field_name"], str(column["numpy_type"])
+        if column["pandas_type"] == "categorical":
+            declared.add(name)
+        elif kind.startswith("period[") and name in names:
+            source = source.set_column(names.index(name), name, _period_starts(source[name], kind))
+    table = from_arrow(source, style, declared)
+    for index in pandas.get("index_columns", ()):
+        if isinstance(index, str) and index in names:
+            table.unused.setdefault(names.index(index), "a row index")
+    return table
+
+
+def _period_starts(cells: pa.ChunkedArray, kind: str) -> pa.Array:
+    import pandas as pd
+
+    ordinals = cells.cast(pa.int64()).fill_null(pd.NaT.value).to_numpy()
+    return pa.array(pd.arrays.PeriodArray(ordinals, dtype=pd.PeriodDtype(kind)).to_timestamp())
 
 
 def _numbers(source: pa.Table, special: list[int]) -> Floats:

@@ -1,12 +1,13 @@
 """Excel workbooks, through calamine."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
+from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile, is_zipfile
 
 import numpy as np
-from python_calamine import CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, SheetVisibleEnum
 
 from synthtrial.base import limits
 from synthtrial.base.errors import UserError
@@ -22,17 +23,29 @@ from synthtrial.datasets.reading.packing import zip_format
 from synthtrial.datasets.reading.raw_table import Table
 
 _TOP_ROWS = 300
+_PARTS = ("workbook.xml", "_rels/workbook.xml.rels")
+# A formula that gives empty text has the type "str", and is computed.
+_NO_VALUE = re.compile(
+    rb"""<c\s(?![^>]*\bt=["']str)[^>]*?\br=["'](\w+)["'][^>]*>\s*<f\b[^>]*>([^<]*</f>)?\s*"""
+    rb"(<v\s*/>|<v></v>)?\s*</c>"
+)
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Z]+)(\d+)["'][^>]*(?<!/)>""")
 
 
 def read(path: Path, config: DatasetConfig) -> Table:
-    if is_zipfile(path):
-        _check_extent(path)
+    uncomputed = _scan(path) if is_zipfile(path) else {}
     with path.open("rb") as stream:
         book = CalamineWorkbook.from_filelike(stream)
     name = _sheet_name(book, config)
     sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-    grid = np.array(sheet.to_python(skip_empty_area=False), object)
+    if uncomputed and (cell := uncomputed.get(_sheet_file(path, name))):
+        raise UserError(
+            f'cell {cell} of sheet "{name}" has a formula with no saved value. Open the workbook '
+            "in a spreadsheet program, and save it again."
+        )
+    grid = np.array(sheet.to_python(skip_empty_area=False, preserve_errors=True), object)
+    for place in np.flatnonzero([type(cell) is CellError for cell in grid.flat]):
+        grid.flat[place] = grid.flat[place].value
     if not grid.size:
         raise UserError(f'sheet "{name}" is empty. Set `sheet`.')
     top = [[_text(cell) for cell in row] for row in grid[:_TOP_ROWS]]
@@ -78,9 +91,22 @@ def _sheet_name(book: CalamineWorkbook, config: DatasetConfig) -> str:
     return (labelled or tables)[0]
 
 
-def _check_extent(path: Path) -> None:
-    """A sheet is held as a rectangle from A1, so one far cell can take all memory."""
+def _sheet_file(path: Path, name: str) -> str:
+    with ZipFile(path) as archive:
+        book, links = (fromstring(archive.read(f"xl/{part}")) for part in _PARTS)
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    sheet = next(sheet for sheet in book.iterfind(".//{*}sheet") if sheet.get("name") == name)
+    link = next(value for key, value in sheet.items() if key.endswith("}id"))
+    return PurePosixPath(targets[link]).name
+
+
+def _scan(path: Path) -> dict[str, str]:
+    """For each sheet's file that has one, a cell whose formula was never computed.
+
+    A sheet is held as a rectangle from A1, so one far cell could take all memory, and is refused.
+    """
     zip_format(path)
+    uncomputed: dict[str, str] = {}
     with ZipFile(path) as archive:
         for member in archive.namelist():
             if "worksheets/" not in member or not member.endswith(".xml"):
@@ -89,7 +115,9 @@ def _check_extent(path: Path) -> None:
             with archive.open(member) as stream:
                 while block := stream.read(1 << 22):
                     cells = _FILLED_CELL.findall(tail + block)
-                    tail = block[-200:]
+                    if b"f>" in tail + block and (found := _NO_VALUE.search(tail + block)):
+                        uncomputed.setdefault(PurePosixPath(member).name, found[1].decode())
+                    tail = block[-2000:]
                     rows = max([rows, *map(int, {row for _, row in cells})])
                     letters = max({letters, *(c for c, _ in cells)}, key=lambda c: (len(c), c))
                     columns = sum((c - 64) * 26**at for at, c in enumerate(reversed(letters)))
@@ -98,3 +126,4 @@ def _check_extent(path: Path) -> None:
                             f"a sheet reaches to cell {letters.decode()}{rows}, and the limit is "
                             f"{limits.SHEET_CELLS:,} cells. Delete stray cells, or save it as CSV."
                         )
+    return uncomputed

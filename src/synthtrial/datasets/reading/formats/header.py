@@ -123,7 +123,8 @@ class _Top:
 
     def names_label(self, at: int) -> bool:
         label = "label" if self.config.label is None else tidy(str(self.config.label))
-        if is_number(label) or label not in self.rows[at]:
+        cells = self.rows[at] if self.config.label else [cell.lower() for cell in self.rows[at]]
+        if is_number(label) or label not in cells:
             return False
         return self.is_wordy(at) or not any(self.recurring(at))
 

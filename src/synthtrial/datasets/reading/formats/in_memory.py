@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 from math import isnan
 from typing import Any
 
@@ -102,6 +103,8 @@ def _fill(table: Table, column: int, cells: Any, style: Style) -> None:
         codes: Ints = np.asarray(categorical.codes, np.intp).ravel()
         set_categories(table, column, codes, list(categorical.categories))
         return
+    if str(getattr(cells, "dtype", "")).startswith("period["):
+        cells = getattr(cells, "dt", cells).to_timestamp()
     array = np.asarray(cells)
     if array.dtype.kind == "c":
         raise UserError(
@@ -110,6 +113,9 @@ def _fill(table: Table, column: int, cells: Any, style: Style) -> None:
         )
     if array.dtype.kind == "m":
         array = array / np.timedelta64(1, "s")
+    if array.dtype.kind == "O" and timedelta in set(map(type, array)):
+        seconds = (c.total_seconds() if isinstance(c, timedelta) else c for c in array)
+        array = np.fromiter(seconds, object, len(array))
     if array.dtype.kind == "O" and all(
         issubclass(kind, _NUMBER_TYPES) and kind is not bool for kind in set(map(type, array))
     ):

@@ -82,9 +82,13 @@ def _unwrapped(value: Any) -> Any:
         return value
     if value.dtype.kind == "T":
         return value.astype(object)
-    if value.dtype.kind != "O" or any(np.size(cell) > 1 for cell in value.flat):
+    if value.dtype.kind != "O" or any(map(_is_several, value.flat)):
         return value
     return np.array([_scalar(cell) for cell in value.flat], object).reshape(value.shape)
+
+
+def _is_several(cell: Any) -> bool:
+    return np.size(cell) > 1 or bool(getattr(getattr(cell, "dtype", None), "names", None))
 
 
 def _scalar(cell: Any) -> Any:

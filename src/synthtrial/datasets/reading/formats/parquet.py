@@ -1,6 +1,5 @@
 """Parquet files."""
 
-import json
 from pathlib import Path
 
 import pyarrow as pa
@@ -8,7 +7,7 @@ import pyarrow.parquet as pq
 
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.reading.cells import NESTED, Style
-from synthtrial.datasets.reading.formats.arrow import from_arrow
+from synthtrial.datasets.reading.formats.arrow import from_saved
 from synthtrial.datasets.reading.raw_table import Table
 from synthtrial.datasets.reading.size import check_bytes, check_shape
 
@@ -32,18 +31,7 @@ def read(path: Path, config: DatasetConfig) -> Table:
         source = file.read(flat if nested else None, use_threads=len(names) < metadata.num_rows)
     for column in nested:
         source = source.add_column(column, names[column], pa.nulls(metadata.num_rows))
-    pandas = json.loads((schema.metadata or {}).get(b"pandas", "{}"))
-    declared = {
-        column["field_name"]
-        for column in pandas.get("columns", ())
-        if column["pandas_type"] == "categorical"
-    } | {
-        name for name, kind in zip(names, types, strict=True) if isinstance(kind, pa.DictionaryType)
-    }
-    table = from_arrow(source, Style(config.decimal, config.missing), declared)
+    table = from_saved(source, schema, Style(config.decimal, config.missing))
     table.unused |= dict.fromkeys(nested, NESTED)
-    for index in pandas.get("index_columns", ()):
-        if isinstance(index, str) and index in names:
-            table.unused[names.index(index)] = "a row index"
     table.reading["format"] = "Parquet"
     return table

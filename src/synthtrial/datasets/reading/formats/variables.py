@@ -29,14 +29,18 @@ def from_variables(variables: dict[str, Any], config: DatasetConfig, matlab: boo
     else:
         _check_names(variables, label, bool(listed), config)
         names = listed or [name for name, value in variables.items() if is_matrix(value)]
-        if config.label is None:
-            label = _default_label(vectors, [variables[name] for name in names], config)
-        if not listed:
-            names = [_default_features(variables, names, label, vectors)]
+        if not names:
+            label = label or _label_among_vectors(vectors, config)
+            names = _vectors_beside(variables, vectors, label, config)
+        else:
+            if config.label is None:
+                label = _default_label(vectors, [variables[name] for name in names], config)
+            if not listed:
+                names = [_default_features(variables, names, label, vectors)]
     rows = len(vectors[label]) if label else None
     table = beside([as_rows(n, variables[n], rows, config.transpose, matlab, style) for n in names])
     table.chosen = bool(listed)
-    if apart := [str(name) for name in (config.group, label) if name in vectors]:
+    if apart := [str(name) for name in (config.group, config.time, label) if name in vectors]:
         table = with_vectors(table, {name: vectors[name] for name in apart}, style)
     if label:
         table.label = len(table.names) - 1
@@ -52,7 +56,9 @@ def _check_names(
     for key, name in given:
         if name in variables and key == "label":
             raise UserError(f'"{name}" is no vector of labels, and not one-hot. Set `label`.')
-        position = str(name).isdecimal() and not (listed and key == "features")
+        position = str(name).replace(",", "").replace(" ", "").isdecimal() and not (
+            listed and key == "features"
+        )
         if name not in variables and not position:
             hint = suggest(name, variables) or _has(variables)
             raise UserError(f'no variable "{name}".{hint} Set `{key}`.')
@@ -64,7 +70,7 @@ def _default_label(vectors: dict[str, Any], features: list[Any], config: Dataset
     fitting = [
         name
         for name, vector in vectors.items()
-        if name not in (config.group, *config.features)
+        if name not in (config.group, config.time, *config.features)
         and any(len(vector) in value.shape for value in features)
         # A vector without a repeat names or scales the rows or columns.
         and len(set(map(str, vector[:1000]))) < len(vector[:1000])
@@ -73,6 +79,22 @@ def _default_label(vectors: dict[str, Any], features: list[Any], config: Dataset
         hint = f"Candidates: {listing(fitting)}." if fitting else "No vector fits a matrix."
         raise UserError(f"which variable or column holds the class? {hint} Set `label`.")
     return fitting[0]
+
+
+def _label_among_vectors(vectors: dict[str, Any], config: DatasetConfig) -> str:
+    """In a file with a vector for each feature, the only one that has few values."""
+    few = {n: v for n, v in vectors.items() if len(set(map(str, v[:1000]))) <= len(v[:1000]) / 3}
+    return _default_label(few, list(few.values()), config)
+
+
+def _vectors_beside(
+    variables: dict[str, Any], vectors: dict[str, Any], label: str, config: DatasetConfig
+) -> list[str]:
+    """The features of a file without a matrix: every other vector as long as the label."""
+    taken, rows = (label, config.group, config.time), len(vectors[label])
+    names = [name for name, cells in vectors.items() if name not in taken and len(cells) == rows]
+    tables = [name for name, value in variables.items() if isinstance(value, Table)]
+    return names if names and not tables else [_default_features(variables, [], label, vectors)]
 
 
 def _default_features(

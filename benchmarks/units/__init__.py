@@ -1,0 +1,1 @@
+"""Measure how well the units of a table are found, and at what cost."""
