@@ -96,7 +96,9 @@ def test_groups_keep_a_subject_on_one_side():
     subject = np.repeat(np.arange(40), 5)
     X = rng.normal(size=(40, 60))[subject] + 0.01 * rng.normal(size=(200, 60))
     y = rng.permutation(40)[subject] % 2
-    leaky, grouped = (compare(X, y, groups=g, per_class=50).trials for g in (None, subject))
+    leaky, grouped = (
+        compare(X, y, groups=g, per_class=50, independent=True).trials for g in (None, subject)
+    )
     assert leaky["accuracy"].mean() > 0.95
     assert grouped["accuracy"].mean() < 0.7
 
@@ -104,7 +106,7 @@ def test_groups_keep_a_subject_on_one_side():
 def test_notes_tell_of_rebalancing_duplicates_and_one_row_classes():
     table = blobs(200).sort_values("label").iloc[60:]
     table = pd.concat([table, table.head(20), blobs(1, seed=5).assign(label="rare")])
-    result = study(table, per_class=[30, "balance"])
+    result = study(table, per_class=[30, "balance"], independent=True)
     assert {"rebalanced", "duplicates", "balance", "copies"} <= set(result.notes["kind"])
     assert "rare" in " ".join(result.notes["text"])
     assert "balanced accuracy" in repr(result)

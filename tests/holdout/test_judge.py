@@ -109,13 +109,14 @@ def test_coarse_rows_may_coincide_by_chance_but_not_wholesale(columns):
 
 
 def test_filling_and_encoding_come_from_the_training_table_alone(judge):
-    def gaps(table, fill):
-        return table.assign(x0=table["x0"].mask(table.index % 3 == 0, fill), kind="p")
+    def gaps(table, fill, kind):
+        kinds = np.where(table.index % 2, kind, "p")
+        return table.assign(x0=table["x0"].mask(table.index % 3 == 0, fill), kind=kinds)
 
     train = TRAIN.assign(kind=["p", "q"] * 30)
     far = SYNTHETIC.assign(x0=SYNTHETIC["x0"] + 50)
     empty, filled = (
-        judge(train, gaps(far, fill).assign(kind="odd"), gaps(HOLDOUT, fill).assign(kind=kind))
+        judge(train, gaps(far, fill, "odd"), gaps(HOLDOUT, fill, kind))
         for fill, kind in [(np.nan, "new"), (TRAIN["x0"].median(), "odd")]
     )
     assert empty["comparisons"] == filled["comparisons"]

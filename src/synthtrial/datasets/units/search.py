@@ -101,7 +101,7 @@ class _Rows:
         """Each row's clump. Coarse columns blur the distances, so the others get a look alone."""
         if (found := clumps(self.values, self.firsts, self.scale)) is not None:
             return found[self.kinds]
-        if 2 <= len(self.scale.fine) < min(np.count_nonzero(self.scale.levels > 1), _SHARP):
+        if 2 <= len(self.scale.fine) < min(int((self.scale.levels > 1).sum()), _SHARP):
             fine = _Rows(self.values.take(self.scale.fine, axis=1))
             if (found := clumps(fine.values, fine.firsts, fine.scale)) is not None:
                 return found[fine.kinds]
