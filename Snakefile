@@ -1,27 +1,25 @@
 from snakemake.utils import min_version
 
 from synthtrial.config.naming import NAME_PATTERN
-from synthtrial.workflow import paths
-from synthtrial.workflow.records import records_of
+from synthtrial.workflow import internals, paths
 from synthtrial.workflow.session import Session, default_config
 
 min_version("9.27")
 
 # A config given with --configfile replaces the default one. Merged, it would gain its datasets.
-if not workflow.overwrite_configfiles and "datasets" not in config:
+if not internals.has_own_config(workflow) and "datasets" not in config:
 
-    configfile: default_config(workflow)
+    configfile: default_config(workflow.snakefile)
 
 
-session = Session(workflow, config)
-plan = session.plan
+session = Session(workflow, config, ancient)
 
 
 wildcard_constraints:
     dataset=NAME_PATTERN,
     generator=NAME_PATTERN,
     classifier=NAME_PATTERN,
-    per_class=r"\d+|real|balance",
+    per_class=r"\d+|[a-z]+",
     real_fraction=r"[\d.e-]+",
     block=r"\d+-\d+",
     trial=r"\d+",
@@ -32,6 +30,9 @@ include: "rules/trials.smk"
 include: "rules/statistics.smk"
 include: "rules/reuse.smk"
 include: "rules/report.smk"
+
+
+session.results_hold(rules.adjust.output.summary)
 
 
 rule all:

@@ -1,35 +1,29 @@
 # In: each dataset's source. Out: the checked dataset, and its splits for each block of trials.
-# A source is tracked by the hash in `task` and not as an input, so that a missing file fails
-# only its own dataset, and an edit is seen whatever its time stamp.
+# A dataset is loaded while the study is planned, because its classes decide its jobs. The rule
+# `load` runs only to report a dataset that cannot be read, or when it is forced.
 
 
 rule load:
     input:
-        records=records_of(paths.FOLDER, workflow),
+        unpack(session.inputs("load", workflow.source_path("../scripts/load.py"))),
     output:
-        dataset=paths.DATASET,
-        description=paths.DESCRIPTION,
+        **paths.LOAD,
     log:
         paths.log("load", "dataset"),
     priority: 30
-    resources:
-        **session.resources,
-    params:
-        task=plan.load,
+    localrule: True
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 rule partition:
     input:
-        dataset=paths.DATASET,
+        unpack(session.inputs("partition", workflow.source_path("../scripts/partition.py"))),
     output:
-        splits=paths.SPLITS,
+        **paths.PARTITION,
     log:
         paths.log("partition", "dataset", "block"),
     priority: 30
     localrule: True
-    params:
-        task=plan.partition,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)

@@ -1,53 +1,42 @@
 # In: the config alone. Out: the reuse experiment's table, its false-alarm rates over all repeats,
 # and their figure.
 
-from synthtrial.workflow import reuse_plan
-
-reuse_jobs = reuse_plan.ReusePlan(plan)
-
 
 rule reuse_runs:
     input:
-        records=records_of(reuse_plan.FOLDER, workflow),
+        unpack(session.inputs("reuse_runs", workflow.source_path("../scripts/reuse_runs.py"))),
     output:
-        runs=reuse_plan.BLOCK,
+        **paths.REUSE_RUNS,
     log:
         paths.log("reuse_runs", "block"),
     resources:
         **session.resources,
-    params:
-        task=reuse_jobs.runs,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 rule reuse_tables:
     input:
-        blocks=reuse_jobs.block_files,
+        unpack(session.inputs("reuse_tables", workflow.source_path("../scripts/reuse_tables.py"))),
     output:
-        **reuse_plan.TABLES,
-        summary=reuse_plan.SUMMARY,
+        **paths.REUSE_TABLES,
     log:
         paths.log("reuse_tables"),
     localrule: True
-    params:
-        task=reuse_jobs.tables,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 rule reuse_figure:
     input:
-        rates=reuse_plan.TABLES["rates"],
+        unpack(session.inputs("reuse_figure", workflow.source_path("../scripts/reuse_figure.py"))),
     output:
-        **reuse_plan.FIGURES,
+        **paths.REUSE_FIGURE,
     log:
         paths.log("reuse_figure"),
     localrule: True
-    params:
-        task=reuse_jobs.figure,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 rule reuse:

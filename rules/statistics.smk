@@ -4,49 +4,38 @@
 
 rule differences:
     input:
-        unpack(plan.predictions),
-        dataset=paths.DATASET,
+        unpack(session.inputs("differences", workflow.source_path("../scripts/differences.py"))),
     output:
-        **paths.dataset_tables(*paths.JOINED, "evidence"),
+        **paths.DIFFERENCES,
     log:
         paths.log("differences", "dataset"),
     priority: 30
     localrule: True
-    params:
-        task=plan.differences,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 rule test:
     input:
-        **paths.dataset_tables("trials", "differences", "evidence"),
+        unpack(session.inputs("test", workflow.source_path("../scripts/test.py"))),
     output:
-        **paths.dataset_tables("tests", "nulls"),
+        **paths.TEST,
     log:
         paths.log("test", "dataset"),
     priority: 30
     localrule: True
-    params:
-        task=plan.test,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 rule adjust:
     input:
-        **plan.each_dataset(paths.dataset_tables(*paths.JOINED, "tests")),
-        **plan.each_dataset({"descriptions": paths.DESCRIPTION}),
+        unpack(session.inputs("adjust", workflow.source_path("../scripts/adjust.py"))),
     output:
-        **paths.study_tables(*paths.STUDY_TABLES),
-        csv="results/comparisons.csv",
-        summary="results/summary.txt",
-        provenance="results/provenance.json",
+        **paths.ADJUST,
     log:
         paths.log("adjust"),
     priority: 30
     localrule: True
-    params:
-        task=plan.adjust,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)

@@ -1,77 +1,63 @@
 # In: a dataset and one block's splits. Out: the block's generated rows, and each arm's
 # prediction and scores for every holdout row.
 
-SOURCE = ("generator", "per_class", "real_fraction")
+GENERATED = paths.GENERATE["generated"]
 
 
 rule generate:
     input:
-        dataset=paths.DATASET,
-        splits=paths.SPLITS,
+        unpack(session.inputs("generate", workflow.source_path("../scripts/generate.py"))),
     output:
-        generated=paths.GENERATED if plan.config.keep_generated else temp(paths.GENERATED),
-        generation=paths.GENERATION,
+        generated=GENERATED if session.config.keep_generated else temp(GENERATED),
+        generation=paths.GENERATE["generation"],
     log:
-        paths.log("generate", "dataset", *SOURCE, "block"),
+        paths.log("generate", "dataset", *paths.SOURCE, "block"),
     priority: 10
     resources:
         **session.resources,
-    params:
-        task=plan.generate,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 # It outranks `generate`, so that rows are trained on while they are still in the page cache.
 rule train:
     input:
-        dataset=paths.DATASET,
-        splits=paths.SPLITS,
-        generated=paths.GENERATED,
+        unpack(session.inputs("train", workflow.source_path("../scripts/train.py"))),
     output:
-        predictions=paths.PREDICTIONS,
+        **paths.TRAIN,
     log:
-        paths.log("train", "dataset", "classifier", *SOURCE, "block"),
+        paths.log("train", "dataset", "classifier", *paths.SOURCE, "block"),
     priority: 20
     resources:
         **session.resources,
-    params:
-        task=plan.train,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 # The real arm needs no generator, so all of them share it.
 rule train_real:
     input:
-        dataset=paths.DATASET,
-        splits=paths.SPLITS,
+        unpack(session.inputs("train_real", workflow.source_path("../scripts/train.py"))),
     output:
-        predictions=paths.REAL_PREDICTIONS,
+        **paths.TRAIN_REAL,
     log:
         paths.log("train_real", "dataset", "classifier", "real_fraction", "block"),
     priority: 10
     resources:
         **session.resources,
-    params:
-        task=plan.train_real,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)
 
 
 # One trial's generated rows in full. Made only when asked for.
 rule export:
     input:
-        dataset=paths.DATASET,
-        splits=plan.in_block(paths.SPLITS),
-        generated=plan.in_block(paths.GENERATED),
+        unpack(session.inputs("export", workflow.source_path("../scripts/export.py"))),
     output:
-        rows=paths.ROWS,
+        **paths.EXPORT,
     log:
-        paths.log("export", "dataset", *SOURCE, "trial"),
+        paths.log("export", "dataset", *paths.SOURCE, "trial"),
     resources:
         **session.resources,
-    params:
-        task=plan.export,
     run:
-        session.run(input, output, params, log)
+        session.run(output, log)

@@ -5,14 +5,19 @@ from synthtrial.report.text.terminal import summary
 from synthtrial.results.table_files import read_table, write_csv, write_table
 from synthtrial.study.analysis import adjusted_tables
 from synthtrial.workflow.job import Job
+from synthtrial.workflow.table_tasks import Adjust
 
 
-def main(job: Job) -> None:
-    alpha, margin, correction = (job.config[key] for key in ("alpha", "margin", "correction"))
+def main(job: Job[Adjust]) -> None:
+    study = job.config.study
+    alpha, margin, correction = study.alpha, study.margin, study.correction
     loaded = {d["config"]["dataset"]: d for d in map(read_json, job.input.pop("descriptions"))}
     provenance = job.provenance | {
+        "config": study.model_dump(mode="json", exclude={"reuse", "block_trials"}),
+        "code_hashes": job.config.code_hashes,
         "data_hashes": {name: d["data_hashes"][name] for name, d in loaded.items()},
         "file_hashes": {name: d["config"]["file_sha256"] for name, d in loaded.items()},
+        "holdout_hashes": {n: h for n, d in loaded.items() if (h := d["config"]["holdout_sha256"])},
     }
     tables = {name: read_table(*paths) for name, paths in job.input.items()}
     tables |= adjusted_tables(tables, provenance["data_hashes"], alpha, margin, correction)

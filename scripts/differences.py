@@ -11,18 +11,19 @@ from synthtrial.study.analysis import score_tables
 from synthtrial.study.notes import GenerationSummary, Source
 from synthtrial.study.tally import Tally
 from synthtrial.workflow.job import Job
+from synthtrial.workflow.table_tasks import Differences
 
 
-def main(job: Job) -> None:
+def main(job: Job[Differences]) -> None:
     dataset = read_dataset(job.input["dataset"])
-    settings = [Setting(*values) for values in job.config["settings"]]
+    settings = job.config.settings
     blocks = len(job.input["predictions"]) // len(settings)
     summaries: dict[Source, GenerationSummary] = {}
 
     def tallies() -> Iterator[tuple[Setting, Tally]]:
         for place, setting in enumerate(settings):
             own = slice(place * blocks, (place + 1) * blocks)
-            tally = Tally(dataset, job.config["metric"])
+            tally = Tally(dataset, job.config.metric)
             for arms in read_arms(job.input["predictions"][own], job.input.get("real", [])[own]):
                 tally.add(arms)
             summaries[setting[:3]] = summary = GenerationSummary()
@@ -31,6 +32,6 @@ def main(job: Job) -> None:
             yield setting, tally
 
     holdouts = (next(iter(a.values())).rows for a in read_arms(job.input["predictions"][:blocks]))
-    frames = score_tables(dataset, tallies(), summaries, holdouts, job.config["ranked_by_svm"])
+    frames = score_tables(dataset, tallies(), summaries, holdouts, job.config.ranked_by_svm)
     for name, frame in frames.items():
         write_table(job.output[name], frame, stamped(job.provenance, job.input["dataset"]))

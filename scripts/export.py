@@ -7,13 +7,14 @@ from synthtrial.results.table_files import write_table
 from synthtrial.results.trial_files import read_splits
 from synthtrial.study.trial import Trial
 from synthtrial.workflow.job import Job
+from synthtrial.workflow.table_tasks import OneTrial
 
 
-def main(job: Job) -> None:
+def main(job: Job[OneTrial]) -> None:
     dataset, config = read_dataset(job.input["dataset"]), job.config
-    (split,) = (own for own in read_splits(job.input["splits"]) if own.trial == config["trial"])
+    (split,) = (own for own in read_splits(job.input["splits"]) if own.trial == config.trial)
     (generated,) = read_generated(job.input["generated"], [split.trial])
-    trial = Trial(dataset, split, config["seed"], float(config["real_fraction"]))
+    trial = Trial(dataset, split, config.seed, config.real_fraction)
     rows = generated.in_full(trial.training)
     frame = to_frame(rows.values, dataset.columns, dataset.categories)
     frame[dataset.label_name] = [dataset.classes[label] for label in rows.labels]

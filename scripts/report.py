@@ -10,11 +10,12 @@ from synthtrial.report.text.methods import methods_paragraph, methods_text
 from synthtrial.report.text.phrases import Row
 from synthtrial.results.table_files import read_provenance, read_table
 from synthtrial.workflow.job import Job
+from synthtrial.workflow.table_tasks import Report
 
 
-def main(job: Job) -> None:
+def main(job: Job[Report]) -> None:
     provenance = read_provenance(job.input["comparisons"])
-    provenance["versions"] |= job.config["versions"]
+    provenance["versions"] |= job.config.versions
     config, rows = provenance["config"], _rows(job.input["comparisons"])
     descriptions = {d["config"]["dataset"]: d for d in map(read_json, job.input["descriptions"])}
     contents = Contents(
@@ -23,14 +24,14 @@ def main(job: Job) -> None:
         rows,
         across=_rows(job.input["across"]),
         notes=_rows(job.input["notes"]),
-        panels=_texts(job.config["drawn"], job.input.get("panels", [])),
-        setting=job.config["setting"],
-        figures=_texts(job.config["figures"], job.input["figures"]),
+        panels=_texts(job.config.drawn, job.input.get("panels", [])),
+        setting=job.config.setting,
+        figures=_texts(job.config.figures, job.input["figures"]),
         methods=methods_paragraph(provenance, descriptions, rows),
         latex=latex_table(rows, config["alpha"], config["margin"], config["correction"]),
-        most_lines=job.config["most_lines"],
-        incomplete=job.config["incomplete"],
-        reuse=_reuse(job.config["reuse"]),
+        most_lines=job.config.most_lines,
+        incomplete=job.config.incomplete,
+        reuse=_reuse(*(job.input[f"reuse_{name}"] for name in ("attempts", "rates", "figure"))),
     )
     write_text(job.output["latex"], contents.latex)
     write_text(job.output["methods"], methods_text(contents.methods))
@@ -45,9 +46,8 @@ def _texts(names: Iterable[str], paths: Iterable[str]) -> dict[str, str]:
     return {name: Path(path).read_text("utf-8") for name, path in zip(names, paths, strict=True)}
 
 
-def _reuse(paths: dict[str, str] | None) -> Reuse | None:
-    # The same run may be redoing the experiment, whose files are then gone for a while.
-    if paths is None or not all(Path(path).exists() for path in paths.values()):
+def _reuse(attempts: str, rates: str, figure: str) -> Reuse | None:
+    if not all(Path(path).exists() for path in (attempts, rates, figure)):
         return None
-    config, figure = read_provenance(paths["rates"])["config"], Path(paths["figure"])
-    return Reuse(config, _rows(paths["attempts"]), _rows(paths["rates"]), figure.read_text("utf-8"))
+    config, drawn = read_provenance(rates)["config"], Path(figure).read_text("utf-8")
+    return Reuse(config, _rows(attempts), _rows(rates), drawn)

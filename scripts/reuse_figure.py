@@ -6,7 +6,7 @@ from synthtrial.results.table_files import read_table
 from synthtrial.workflow.job import Job
 
 
-def main(job: Job) -> None:
+def main(job: Job[None]) -> None:
     figure = reuse_figure(read_table(job.input["rates"]))
     for kind, path in job.output.items():
         with atomic(path) as partial:

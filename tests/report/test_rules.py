@@ -2,26 +2,24 @@
 
 import shutil
 from itertools import pairwise
-from types import SimpleNamespace
 from zipfile import ZipFile
 
 import pytest
+from plans import schedule_of
 from projects import ROOT, Project, blobs
 from report.reading import find, parse, text
 
 from synthtrial.config.design import StudyConfig
-from synthtrial.workflow.plan import Plan
-from synthtrial.workflow.report_plan import ReportPlan
+from synthtrial.workflow.figure_pages import FigurePages
 
 
 def jobs(datasets=1, **keys):
-    config = StudyConfig(datasets={f"d{n:04}": "sklearn:iris" for n in range(datasets)}, **keys)
-    layout = SimpleNamespace(pieces=lambda dataset: 1)
-    return ReportPlan(Plan(config, ROOT / "scripts", layout))
+    names = {f"d{n:04}": "sklearn:iris" for n in range(datasets)}
+    return FigurePages(StudyConfig(datasets=names, **keys))
 
 
-def pages(plan, kind):
-    return [keys["page"] for name, keys in plan.figures.items() if name.startswith(kind)]
+def pages(figures, kind):
+    return [figure.page for name, figure in figures.pages.items() if name.startswith(kind)]
 
 
 def page_of(project):
@@ -43,15 +41,16 @@ def test_the_forests_pages_leave_no_line_out_up_to_the_limit(datasets, settings)
 
 
 def test_twelve_datasets_get_figures_by_default():
-    assert len(jobs(100).panel_files) == 12
+    assert len(jobs(100).drawn) == 12
     assert pages(jobs(100, per_class=[1, 2]), "curves") == [(0, 12)]
 
 
-def test_a_datasets_figures_do_not_depend_on_the_other_datasets():
-    own = {"dataset": "d0000"}
-    assert (
-        jobs(1).panels(own) == jobs(3, correction="holm").panels(own) != jobs(1, seed=1).panels(own)
-    )
+def test_a_datasets_figures_do_not_depend_on_the_other_datasets(tmp_path):
+    def key(datasets, **keys):
+        config = StudyConfig(datasets={f"d{n}": "sklearn:iris" for n in range(datasets)}, **keys)
+        return schedule_of(config, tmp_path).step("panels", {"dataset": "d0"}).key
+
+    assert key(1) == key(3, correction="holm") != key(1, seed=1)
 
 
 @pytest.mark.full

@@ -42,6 +42,18 @@ def reading(path: str | Path) -> Iterator[None]:
         raise DamagedFileError(path, error) from error
 
 
+@contextmanager
+def writing(folder: str | Path) -> Iterator[None]:
+    """Turn the system's refusal to change `folder` into a short message."""
+    try:
+        yield
+    except OSError as error:
+        raise UserError(
+            f"cannot write in {folder}: {error.strerror}. Mend that, or choose another folder "
+            "with --directory."
+        ) from error
+
+
 def write_text(path: str | Path, text: str) -> None:
     with atomic(path) as partial:
         partial.write_text(text, encoding="utf-8")

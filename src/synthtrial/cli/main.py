@@ -2,6 +2,8 @@
 
 import argparse
 import io
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -14,6 +16,7 @@ COMMANDS = {
     "run": "run a study on data files or a config, into results/",
     "inspect": "show how a data file is read",
     "init": "write a commented starter config",
+    "space": "show the disk space that earlier work takes in results/, or free it",
     "judge": "judge a finished synthetic table on one holdout",
     "audit": "judge the best of many models scored on one holdout",
     "test": "test paired scores that were made elsewhere",
@@ -41,9 +44,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.error(f"unrecognized arguments: {' '.join(unknown)}")
     args.snakemake_flags = unknown
     try:
-        return module.main(args)
+        status = module.main(args)
+        sys.stdout.flush()
+        return status
     except UserError as error:
         print(f"synthtrial: {error}", file=sys.stderr)
         return 1
+    except BrokenPipeError:  # as under `| head`; Python would flush once more at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # another would break into the clean-up
         return 130

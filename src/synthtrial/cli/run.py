@@ -31,10 +31,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
+    refuse_windows()
+
     import yaml
 
-    from synthtrial.base.files import write_text
-    from synthtrial.workflow.keys import digest
+    from synthtrial.base.files import write_text, writing
+    from synthtrial.workflow.hashes import digest
     from synthtrial.workflow.locks import STATE, clear_dead_locks
 
     flags = list(args.snakemake_flags)
@@ -44,14 +46,13 @@ def main(args: argparse.Namespace) -> int:
     config = _config([word for word in args.files if word not in targets], args)
     flags = _with_bundled_profile(flags)
     if args.directory:
-        args.directory.mkdir(parents=True, exist_ok=True)
+        with writing(args.directory):
+            args.directory.mkdir(parents=True, exist_ok=True)
         os.chdir(args.directory)
     text = yaml.safe_dump(config, sort_keys=False)
     path = STATE / f"config-{digest(text)[:12]}.yaml"
-    try:
+    with writing(Path.cwd()):
         write_text(path, text)
-    except OSError as error:
-        raise UserError(f"cannot write in {Path.cwd()}: {error.strerror}.") from error
     if clear_dead_locks():
         print("Cleared the lock of a run that is not alive.", file=sys.stderr)
     elsewhere = any(flag.startswith(("--profile", "--executor", "--jobs", "-j")) for flag in flags)
@@ -61,6 +62,14 @@ def main(args: argparse.Namespace) -> int:
     from snakemake.cli import main as snakemake
 
     return snakemake([*targets, "-s", snakefile, *cores, "--configfile", str(path), *flags])
+
+
+def refuse_windows() -> None:
+    if sys.platform == "win32":
+        raise UserError(
+            "the workflow needs Linux or macOS. On Windows, run it in WSL, or call "
+            "synthtrial.compare from Python."
+        )
 
 
 def workflow_folder() -> Path:

@@ -8,14 +8,14 @@ from types import ModuleType
 from typing import Any
 
 from synthtrial.base.errors import UserError, suggest
-from synthtrial.plugins.user_code import explained
+from synthtrial.plugins.user_code import alone, explained
 
 
 def import_target(target: str) -> Any:
     place, _, name = target.rpartition(":")
     if place.endswith(".py") and not Path(place).is_file():
         raise UserError(f"there is no file {place}. Check `use`.")
-    with explained(f"importing {place}"):
+    with alone(), explained(f"importing {place}"):
         module = _from_file(Path(place).resolve()) if place.endswith(".py") else _installed(place)
     try:
         return attrgetter(name)(module)

@@ -1,10 +1,11 @@
 """Run code that is not ours: seeded, within a time limit, and with its errors made short."""
 
+import os
 import random
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from textwrap import shorten
 from typing import NoReturn
 
@@ -13,6 +14,7 @@ import numpy as np
 from synthtrial.base.errors import UserError
 
 MESSAGE_WIDTH = 400
+_TURN = threading.RLock()
 
 
 @contextmanager
@@ -28,16 +30,24 @@ def explained(doing: str) -> Iterator[None]:
 
 
 @contextmanager
+def alone() -> Iterator[None]:
+    """Lend the process's shared state to one thread, and come back to the working folder after."""
+    with _TURN, chdir(os.curdir):
+        yield
+
+
+@contextmanager
 def globally_seeded(seed: int) -> Iterator[None]:
     """Seed `random` and `numpy.random` for the block, and give the caller's states back after."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
-    random.seed(seed)
-    np.random.seed([seed, 1])  # noqa: NPY002 (a stream other than that of random_state=seed)
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)  # noqa: NPY002
+    with alone():
+        python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+        random.seed(seed)
+        np.random.seed([seed, 1])  # noqa: NPY002 (a stream other than that of random_state=seed)
+        try:
+            yield
+        finally:
+            random.setstate(python_state)
+            np.random.set_state(numpy_state)  # noqa: NPY002
 
 
 class _Alarm(BaseException):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import numpy as np
 from numpy.lib import format as npy
@@ -17,7 +17,9 @@ def write_archive(
     path: str | Path, arrays: Iterable[tuple[str, np.ndarray]], about: Mapping[str, Any]
 ) -> None:
     with atomic(path) as partial, ZipFile(partial, "w") as archive:
-        archive.writestr("about.json", json.dumps({"format_version": FORMAT_VERSION, **about}))
+        # Given a bare name, zipfile would add the time, and equal rows would give other bytes.
+        stamp = json.dumps({"format_version": FORMAT_VERSION, **about})
+        archive.writestr(ZipInfo("about.json"), stamp)
         for name, array in arrays:
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 # np.save would copy the whole array on its way into the archive.

@@ -13,7 +13,8 @@ import numpy as np
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.results.archive import open_archive, write_archive
 
-_ARRAYS = ("values", "labels", "groups", "fixed_holdout")
+# These are for the reader, and change no trial.
+_REMARKS = ("left_out", "reading", "notes", "units_note", "giveaway")
 
 
 def data_hash(dataset: Dataset) -> str:
@@ -25,11 +26,26 @@ def data_hash(dataset: Dataset) -> str:
     return digest.hexdigest()
 
 
+def trial_hash(dataset: Dataset) -> str:
+    """A hash of all that a trial can depend on. The same rows from another file have the same."""
+    arrays, others = _parts(dataset)
+    shapes = {name: (array.shape, str(array.dtype)) for name, array in arrays.items()}
+    used = {name: value for name, value in others.items() if name not in _REMARKS}
+    digest = hashlib.sha256(json.dumps([used, shapes]).encode())
+    for array in arrays.values():
+        digest.update(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+    return digest.hexdigest()
+
+
 def write_dataset(path: str | Path, dataset: Dataset, provenance: Mapping[str, Any]) -> None:
+    arrays, others = _parts(dataset)
+    write_archive(path, arrays.items(), {**provenance, "dataset": others})
+
+
+def _parts(dataset: Dataset) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     given = {field.name: getattr(dataset, field.name) for field in fields(dataset)}
-    arrays = [(name, given.pop(name)) for name in _ARRAYS]
-    present = [(name, array) for name, array in arrays if array is not None]
-    write_archive(path, present, {**provenance, "dataset": given})
+    arrays = {name: value for name, value in given.items() if isinstance(value, np.ndarray)}
+    return arrays, {name: v for name, v in given.items() if name not in arrays and v is not None}
 
 
 def read_dataset(path: str | Path) -> Dataset:
@@ -51,8 +67,8 @@ def _latest(path: str | Path) -> tuple[Dataset, dict[str, str]]:
 def _read(path: str, *version: int) -> tuple[Dataset, dict[str, str]]:
     with open_archive(path) as archive:
         about = json.loads(archive["about.json"])
-        arrays = {name: archive[name] for name in _ARRAYS if name in archive}
+        arrays = {name: archive[name] for name in archive.files if name != "about.json"}
     given = about["dataset"]
-    given |= {name: tuple(given[name]) for name in ("columns", "classes", "notes")}
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
     given["categories"] = {int(at): tuple(names) for at, names in given["categories"].items()}
     return Dataset(**given, **arrays), about["data_hashes"]

@@ -1,1 +1,1 @@
-"""What the Snakemake rules need: paths, cache keys, workers and stored stages."""
+"""What the Snakemake rules need: the plan, its keys, the store of finished work, and workers."""

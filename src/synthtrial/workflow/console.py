@@ -3,8 +3,6 @@
 import logging
 import time
 
-from snakemake.logging import ColorizingTextHandler, logger
-
 _JOB_CHATTER = {"job_info", "job_started", "job_finished", "job_error"}
 _SCHEDULER_CHATTER = (
     "Select jobs to execute",
@@ -17,7 +15,7 @@ class JobFailedError(Exception):
     """A failure whose cause is told in one line at the end of the run."""
 
 
-class _Calm(logging.Filter):
+class Calm(logging.Filter):
     def __init__(self, local: bool) -> None:
         super().__init__()
         self._hidden = _JOB_CHATTER if local else _JOB_CHATTER - {"job_error"}
@@ -29,13 +27,7 @@ class _Calm(logging.Filter):
             now = time.monotonic()
             due = now - self._shown > max(0.5, (now - self._started) / 20)
             self._shown = now if due else self._shown
-            return due or vars(record)["done"] == vars(record)["total"]
+            return due or vars(record).get("done") == vars(record).get("total")
         blank = event is None and not message.strip()
         chatter = blank or event in self._hidden or message.startswith(_SCHEDULER_CHATTER)
         return not (chatter or JobFailedError.__name__ in message)
-
-
-def calm_console(local: bool) -> None:
-    for handler in logger.handlers:
-        if isinstance(handler, ColorizingTextHandler):
-            handler.addFilter(_Calm(local))

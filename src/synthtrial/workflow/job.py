@@ -1,19 +1,14 @@
 """What a script is handed: its files, its own part of the config, and its provenance."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+Task = TypeVar("Task")
 
 
 @dataclass(frozen=True)
-class Job:
+class Job(Generic[Task]):
     input: dict[str, Any]  # by name: a path, or a list of paths
-    output: dict[str, Any]
-    config: dict[str, Any]
+    output: dict[str, str]  # where to write; the files are moved into place afterwards
+    config: Task
     provenance: dict[str, Any]
-    advice: dict[str, Any] = field(default_factory=dict)  # may decide to refuse, but never a result
-
-
-@dataclass(frozen=True)
-class Failure:
-    message: str
-    damaged: str | None = None  # the path of a cached file that could not be read

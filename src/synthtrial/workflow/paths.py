@@ -1,38 +1,70 @@
-"""Where results lie, as Snakemake patterns."""
+"""Where results lie, as Snakemake patterns. Each stage's outputs are a mapping by name."""
 
 RESULTS = "results"
-FOLDER = f"{RESULTS}/datasets/{{dataset}}"
+DATASETS = f"{RESULTS}/datasets"
+FOLDER = f"{DATASETS}/{{dataset}}"
+PAPER = f"{RESULTS}/paper"
+REUSE = f"{RESULTS}/reuse"
+PREVIOUS = f"{RESULTS}/previous"
+SET_ASIDE = f"{RESULTS}/set-aside"
+HISTORY = f"{RESULTS}/history.csv"
+STORE = f"{RESULTS}/.store"
+SOURCE = ("generator", "per_class", "real_fraction")
 _SOURCE = "{generator}/{per_class}/{real_fraction}"
 
-DATASET = f"{FOLDER}/dataset.npz"
-DESCRIPTION = f"{FOLDER}/description.json"
-SPLITS = f"{FOLDER}/splits/{{block}}.parquet"
-GENERATED = f"{FOLDER}/generated/{_SOURCE}/{{block}}.npz"
-GENERATION = f"{FOLDER}/generated/{_SOURCE}/{{block}}.json"
-PREDICTIONS = f"{FOLDER}/predictions/{{classifier}}/{_SOURCE}/{{block}}.parquet"
-REAL_PREDICTIONS = f"{FOLDER}/predictions-real/{{classifier}}/{{real_fraction}}/{{block}}.parquet"
-ROWS = f"{FOLDER}/rows/{_SOURCE}/trial-{{trial}}.parquet"
+
+def _tables(folder: str, *names: str) -> dict[str, str]:
+    return {name: f"{folder}/{name}.parquet" for name in names}
+
+
+def _drawn(stem: str) -> dict[str, str]:
+    return {kind: f"{stem}.{kind}" for kind in ("pdf", "svg")}
+
+
+LOAD = {"dataset": f"{FOLDER}/dataset.npz", "description": f"{FOLDER}/description.json"}
+PARTITION = {"splits": f"{FOLDER}/splits/{{block}}.parquet"}
+GENERATE = {
+    "generated": f"{FOLDER}/generated/{_SOURCE}/{{block}}.npz",
+    "generation": f"{FOLDER}/generated/{_SOURCE}/{{block}}.json",
+}
+TRAIN = {"predictions": f"{FOLDER}/predictions/{{classifier}}/{_SOURCE}/{{block}}.parquet"}
+TRAIN_REAL = {
+    "predictions": f"{FOLDER}/predictions-real/{{classifier}}/{{real_fraction}}/{{block}}.parquet"
+}
+EXPORT = {"rows": f"{FOLDER}/rows/{_SOURCE}/trial-{{trial}}.parquet"}
 
 # Tables that each dataset has, and that are joined across the study under the same name.
 JOINED = ("trials", "differences", "recalls", "generation", "notes")
-STUDY_TABLES = (*JOINED, "comparisons", "across")
-STUDY_WIDE = (
-    *(f"{name}.parquet" for name in STUDY_TABLES),
-    *("comparisons.csv", "summary.txt", "provenance.json", "report.html"),
-)
-PAPER_FILES = (
-    r"methods\.txt|table\.tex|"
-    r"(forest|correction|curves_(per_class|real_fraction))(-\d+)?\.(pdf|svg)"
-)
+DIFFERENCES = _tables(FOLDER, *JOINED, "evidence")
+TEST = _tables(FOLDER, "tests", "nulls")
+ADJUST = {
+    **_tables(RESULTS, *JOINED, "comparisons", "across"),
+    "csv": f"{RESULTS}/comparisons.csv",
+    "summary": f"{RESULTS}/summary.txt",
+    "provenance": f"{RESULTS}/provenance.json",
+}
 
+PROJECT = {"projection": f"{FOLDER}/projections/{_SOURCE}.parquet"}
+PANELS = {"panels": f"{FOLDER}/figures.html"}
+FIGURE = _drawn(f"{PAPER}/{{figure}}")
+REPORT = {
+    "page": f"{RESULTS}/report.html",
+    "latex": f"{PAPER}/table.tex",
+    "methods": f"{PAPER}/methods.txt",
+}
 
-def dataset_tables(*names: str) -> dict[str, str]:
-    return {name: f"{FOLDER}/{name}.parquet" for name in names}
-
-
-def study_tables(*names: str) -> dict[str, str]:
-    return {name: f"{RESULTS}/{name}.parquet" for name in names}
+REUSE_RUNS = {"runs": f"{REUSE}/blocks/{{block}}.parquet"}
+REUSE_TABLES = {**_tables(REUSE, "attempts", "runs", "rates"), "summary": f"{REUSE}/summary.txt"}
+REUSE_FIGURE = _drawn(f"{REUSE}/rates")
 
 
 def log(rule: str, *wildcards: str) -> str:
     return "/".join([RESULTS, "logs", rule, *(f"{{{name}}}" for name in wildcards)]) + ".log"
+
+
+def in_reuse(path: str) -> bool:
+    return path.startswith(f"{REUSE}/")
+
+
+def is_study_wide(path: str) -> bool:
+    return not path.startswith((f"{DATASETS}/", f"{REUSE}/"))

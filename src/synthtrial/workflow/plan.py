@@ -1,78 +1,84 @@
-"""The study as jobs: which files each one reads, and its own part of the config.
+"""The study as steps: which files each one reads, and its own part of the config."""
 
-A job's `task` is the JSON that Snakemake compares between runs. It holds that part of the config,
-a hash of the job's code and a hash of the tasks upstream, and nothing else.
-"""
-
-import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from functools import cache
-from pathlib import Path
-from typing import Any, NoReturn
+from typing import NamedTuple, TypeVar
 
-import yaml
-
-from synthtrial.base.errors import suggest
+from synthtrial.base.errors import UserError, suggest
 from synthtrial.config.components import Component
 from synthtrial.config.design import StudyConfig
+from synthtrial.config.finding import local_files
+from synthtrial.config.reuse_keys import ReuseConfig
 from synthtrial.workflow import paths
-from synthtrial.workflow.block_sizes import Layout
-from synthtrial.workflow.keys import code_key, digest, file_hash, versions
-from synthtrial.workflow.own_code import component_key
+from synthtrial.workflow.block_sizes import Layout, check_size
+from synthtrial.workflow.hashes import digest, file_hash
+from synthtrial.workflow.loads import Loads
+from synthtrial.workflow.own_code import OwnCode
+from synthtrial.workflow.steps import File, Step, Steps, stage
+from synthtrial.workflow.table_tasks import Adjust, Differences, OneTrial, Tests
 from synthtrial.workflow.trial_blocks import block_name, block_trials, trial_blocks
+from synthtrial.workflow.trial_tasks import Generate, Load, Partition, Train
+
+Entry = TypeVar("Entry")
+Place = dict[str, str]  # wildcards
 
 
-def of_wildcards(method: Callable[..., Any]) -> Callable[..., Any]:
-    """Let Snakemake call a method with the wildcards that it names, and remember its answers."""
-    names = method.__code__.co_varnames[1 : method.__code__.co_argcount]
-    remembered = cache(method)
+class Loaded(NamedTuple):
+    """What is planned for one dataset. One that could not be loaded has no blocks."""
 
-    def call(self: Any, wildcards: Any) -> Any:
-        return remembered(self, *(wildcards[name] for name in names))
-
-    return call
+    design: StudyConfig  # with every key that depends on its classes settled
+    rows: File
+    blocks: list[str]
+    layout: tuple[str, int] | None = None
 
 
 class Plan:
-    def __init__(self, config: StudyConfig, scripts: Path, layout: Layout) -> None:
-        self.config, self.layout = config, layout
-        self._code = cache(lambda name: code_key(scripts / f"{name}.py"))
-        self._entry = cache(self._hashed_entry)
-        self.blocks = cache(self._blocks)
+    def __init__(
+        self,
+        config: StudyConfig,
+        steps: Steps,
+        loads: Loads,
+        layout: Layout,
+        own_code: Callable[[Component], OwnCode],
+    ) -> None:
+        self.config, self.steps, self.layout, self.loads = config, steps, layout, loads
+        self._entries = {
+            kind: {entry.name: entry for entry in getattr(config, f"{kind}s")}
+            for kind in ("generator", "classifier")
+        }
+        self._own = cache(lambda kind, name: own_code(_named(self._entries[kind], name, kind)))
+        self.loaded = cache(self._loaded)
 
-    def task(self, script: str, config: dict[str, Any], upstream: Iterable[str] = ()) -> str:
-        key = digest(self._code(script), versions(), *upstream)
-        return json.dumps({"script": script, "config": config, "key": key}, sort_keys=True)
-
-    def keys(self, *names: str) -> dict[str, Any]:
-        return {name: getattr(self.config, name) for name in names}
-
-    @of_wildcards
-    def load(self, dataset: str) -> str:
+    @stage(paths.LOAD)
+    def load(self, dataset: str) -> Step:
         keys = _named(self.config.datasets, dataset, "dataset")
-        source_hash = file_hash(keys.source) if keys.is_file else None
-        given = keys.model_dump(mode="json", exclude_defaults=True)
-        return self.task("load", {"dataset": dataset, "keys": given, "file_sha256": source_hash})
+        hashes = {key: file_hash(path) for key, path in local_files(keys).items()}
+        read = keys.model_copy(update={"positive": None})  # which only the statistics use
+        task = Load(dataset, read, hashes.get("source"), hashes.get("holdout_source"))
+        return Step(task, sources={getattr(keys, key): found for key, found in hashes.items()})
 
-    @of_wildcards
-    def partition(self, dataset: str, block: str) -> str:
-        config = {"dataset": dataset, "block": block, **self.keys("seed", "holdout")}
-        return self.task("partition", config, [self.load(config)])
+    @stage(paths.PARTITION)
+    def partition(self, dataset: str, block: str) -> Step:
+        design, rows, *_ = self.loaded(dataset)
+        return Step(Partition(dataset, block, design.seed, design.holdout), {"dataset": rows})
 
-    @of_wildcards
+    @stage(paths.GENERATE)
     def generate(
         self, dataset: str, generator: str, per_class: str, real_fraction: str, block: str
-    ) -> str:
-        config = {"dataset": dataset, "block": block, "seed": self.config.seed}
-        entry, code = self._entry("generator", generator)
-        config |= {
-            "generator": entry,
-            "per_class": per_class,
-            "real_fraction": float(real_fraction),
-        }
-        return self.task("generate", config, [self.partition(config), code])
+    ) -> Step:
+        own, loaded = self._own("generator", generator), self.loaded(dataset)
+        design, entry = loaded.design, self._entries["generator"][generator]
+        task = Generate(
+            *(dataset, block, design.seed, entry, per_class, float(real_fraction)),
+            holdout=design.holdout,
+            kept_trials=design.trials if design.keep_generated else 0,
+            stays_compact=design.stays_compact(entry),
+        )
+        transient = () if design.keep_generated else ("generated",)
+        inputs = self._split_rows({"dataset": dataset, "block": block})
+        return Step(task, inputs, own=own, transient=transient, layout=loaded.layout)
 
-    @of_wildcards
+    @stage(paths.TRAIN)
     def train(
         self,
         dataset: str,
@@ -81,110 +87,112 @@ class Plan:
         per_class: str,
         real_fraction: str,
         block: str,
-    ) -> str:
+    ) -> Step:
         place = {"dataset": dataset, "real_fraction": real_fraction, "block": block}
-        arms = [arm for arm in self.config.arms_of(per_class) if arm != "real"]
-        upstream = self.generate(place | {"generator": generator, "per_class": per_class})
-        return self._train(place, classifier, arms, upstream)
+        arms = [arm for arm in self.loaded(dataset).design.arms_of(per_class) if arm != "real"]
+        made = self.generate(place | {"generator": generator, "per_class": per_class})
+        return self._training(place, classifier, arms, generated=made["generated"])
 
-    @of_wildcards
-    def train_real(self, dataset: str, classifier: str, real_fraction: str, block: str) -> str:
+    @stage(paths.TRAIN_REAL)
+    def train_real(self, dataset: str, classifier: str, real_fraction: str, block: str) -> Step:
         place = {"dataset": dataset, "real_fraction": real_fraction, "block": block}
-        return self._train(place, classifier, ["real"], self.partition(place))
+        return self._training(place, classifier, ["real"])
 
-    def _train(self, place: dict[str, str], classifier: str, arms: list[str], upstream: str) -> str:
-        entry, code = self._entry("classifier", classifier)
-        config = {**place, "real_fraction": float(place["real_fraction"]), "seed": self.config.seed}
-        return self.task("train", config | {"classifier": entry, "arms": arms}, [upstream, code])
-
-    @of_wildcards
-    def differences(self, dataset: str) -> str:
-        places = self.places(dataset)
-        upstream = [self.train(place) for place in places]
-        upstream += [self.train_real(place) for place in places if "real" in self.config.arms]
-        config: dict[str, Any] = {"dataset": dataset, "settings": self.config.settings()}
-        config["ranked_by_svm"] = self.config.ranked_by_svm()
-        return self.task("differences", config | self.keys("metric", "trials", "arms"), upstream)
-
-    @of_wildcards
-    def predictions(self, dataset: str) -> dict[str, list[str]]:
-        """What `differences` reads. Each list goes through the settings, block by block."""
-        patterns = {"predictions": paths.PREDICTIONS, "generation": paths.GENERATION}
-        if "real" in self.config.arms:
-            patterns["real"] = paths.REAL_PREDICTIONS
-        places = self.places(dataset)
-        return {name: [path.format(**p) for p in places] for name, path in patterns.items()}
-
-    @of_wildcards
-    def test(self, dataset: str) -> str:
-        config = {"dataset": dataset, "settings": self.config.settings()}
-        upstream = [self.differences(config)]
-        return self.task("test", config | self.keys("metric", "alpha", "margin"), upstream)
-
-    @of_wildcards
-    def adjust(self) -> str:
-        config = self.config.model_dump(mode="json", exclude={"reuse", "block_trials"})
-        return self.task(
-            "adjust", config, [self.test({"dataset": d}) for d in self.config.datasets]
+    @stage(paths.DIFFERENCES)
+    def differences(self, dataset: str) -> Step:
+        """Each list of inputs goes through the settings, block by block."""
+        design, places = self.loaded(dataset).design, self.places(dataset)
+        inputs: dict[str, File | list[File]] = {
+            "dataset": self.load({"dataset": dataset})["dataset"],
+            "predictions": [self.train(place)["predictions"] for place in places],
+            "generation": [self.generate(place)["generation"] for place in places],
+        }
+        if "real" in design.arms:
+            inputs["real"] = [self.train_real(place)["predictions"] for place in places]
+        task = Differences(
+            *(dataset, design.settings(), design.trials, design.arms, design.metric),
+            positive=design.datasets[dataset].positive,
+            ranked_by_svm=design.ranked_by_svm(),
         )
+        return Step(task, inputs)
 
-    @of_wildcards
+    @stage(paths.TEST)
+    def test(self, dataset: str) -> Step:
+        design, scores = self.loaded(dataset).design, self.differences({"dataset": dataset})
+        task = Tests(dataset, design.settings(), design.metric, design.alpha, design.margin)
+        return Step(task, {name: scores[name] for name in ("trials", "differences", "evidence")})
+
+    @stage(paths.ADJUST)
+    def adjust(self) -> Step:
+        inputs = {name: self.of_each_dataset(self.differences, name) for name in paths.JOINED}
+        inputs["tests"] = self.of_each_dataset(self.test, "tests")
+        inputs["descriptions"] = self.of_each_dataset(self.load, "description")
+        study = self.config.model_copy(update={"reuse": ReuseConfig(), "block_trials": None})
+        hashes = {
+            f"{kind}s": {name: self._own(kind, name).key for name in entries}
+            for kind, entries in self._entries.items()
+        }
+        return Step(Adjust(study, hashes), inputs, announced=True)
+
+    @stage(paths.EXPORT)
     def export(
         self, dataset: str, generator: str, per_class: str, real_fraction: str, trial: str
-    ) -> str:
-        place = {"dataset": dataset, "generator": generator, "per_class": per_class}
-        place |= {"real_fraction": real_fraction, "block": self.block_of(dataset, int(trial))}
-        config = place | {"trial": int(trial), "seed": self.config.seed}
-        return self.task("export", config, [self.generate(place)])
+    ) -> Step:
+        return self.one_trial(dataset, generator, per_class, real_fraction, int(trial))
 
-    def in_block(self, pattern: str) -> Callable[[Any], str]:
-        """An input function: the file of the block that holds the wildcard `trial`."""
-        return lambda w: pattern.format(**w, block=self.block_of(w.dataset, int(w.trial)))
+    def load_all(self) -> None:
+        """Load the datasets side by side, and refuse a study that is too large."""
+        self.loads.finish([self.load({"dataset": name}) for name in self.config.datasets])
+        loaded = map(self.loaded, self.config.datasets)
+        check_size(own.design for own in loaded if own.blocks)
 
-    def block_of(self, dataset: str, trial: int) -> str:
-        for block in self.blocks(dataset):
-            if trial in block_trials(block):
-                return block
-        return refuse_target(
-            f"there is no trial {trial}: they run from 0 to {self.config.trials - 1}."
-        )
+    def one_trial(self, dataset: str, generator: str, amount: str, share: str, trial: int) -> Step:
+        """A step that reads one trial's split and generated rows."""
+        design, _, blocks, _ = self.loaded(dataset)
+        if failed := self.load({"dataset": dataset}).failed:
+            raise UserError(failed[0])
+        if (block := next((b for b in blocks if trial in block_trials(b)), None)) is None:
+            raise UserError(f"there is no trial {trial}: they run from 0 to {design.trials - 1}.")
+        place = {"dataset": dataset, "block": block, "generator": generator}
+        made = self.generate(place | {"per_class": amount, "real_fraction": share})
+        task = OneTrial(dataset, trial, design.seed, generator, amount, float(share))
+        return Step(task, self._split_rows(place) | {"generated": made["generated"]})
 
-    def each_dataset(self, patterns: dict[str, str]) -> dict[str, list[str]]:
-        names = self.config.datasets
-        return {
-            key: [path.format(dataset=name) for name in names] for key, path in patterns.items()
-        }
+    def of_each_dataset(self, stage: Callable[[Place], Step], output: str) -> list[File]:
+        return [stage({"dataset": name})[output] for name in self.config.datasets]
 
-    def places(self, dataset: str) -> list[dict[str, str]]:
+    def places(self, dataset: str) -> list[Place]:
         """The wildcards of every setting's every block."""
+        loaded = self.loaded(dataset)
         return [
             {"dataset": dataset, "block": block} | {k: str(v) for k, v in setting._asdict().items()}
-            for setting in self.config.settings()
-            for block in self.blocks(dataset)
+            for setting in loaded.design.settings()
+            for block in loaded.blocks
         ]
 
-    def _blocks(self, dataset: str) -> list[str]:
-        _named(self.config.datasets, dataset, "dataset")
-        pieces = self.layout.pieces(dataset)
-        blocks = trial_blocks(self.config.trials, pieces, self.config.block_trials)
-        return list(map(block_name, blocks))
+    def _training(self, place: Place, classifier: str, arms: list[str], **more: File) -> Step:
+        own, loaded = self._own("classifier", classifier), self.loaded(place["dataset"])
+        entry, share = self._entries["classifier"][classifier], float(place["real_fraction"])
+        task = Train(place["dataset"], place["block"], loaded.design.seed, entry, share, arms)
+        return Step(task, self._split_rows(place) | more, own=own, layout=loaded.layout)
 
-    def _hashed_entry(self, kind: str, name: str) -> tuple[dict[str, Any], str]:
-        entries = {entry.name: entry for entry in getattr(self.config, f"{kind}s")}
-        entry: Component = _named(entries, name, kind)
-        # A longer timeout changes no result.
-        given = entry.model_dump(mode="json", exclude_defaults=True, exclude={"timeout"})
-        if entry.params:  # JSON would turn keys into text, and lose infinity
-            given["params"] = yaml.safe_dump(entry.params)
-        return given, component_key(entry)
+    def _split_rows(self, place: Place) -> dict[str, File]:
+        rows = self.loaded(place["dataset"]).rows
+        return {"dataset": rows, "splits": self.partition(place)["splits"]}
+
+    def _loaded(self, dataset: str) -> Loaded:
+        step = self.load({"dataset": dataset})
+        if (description := self.loads.description(step)) is None:
+            return Loaded(self.config, step["dataset"], [])
+        design = self.config.resolved(list(description["classes"].values()))
+        rows = step["dataset"]._replace(content=description["trial_hash"])
+        splits = digest(rows.content, design.seed, design.holdout)[:32]
+        layout = self.layout.of_trials(splits, design, dataset)
+        blocks = list(map(block_name, trial_blocks(design.trials, layout[1], design.block_trials)))
+        return Loaded(design, rows, blocks, None if design.block_trials else layout)
 
 
-def refuse_target(cause: str) -> NoReturn:
-    """Exit, since Snakemake would wrap an error from a rule's functions in a traceback."""
-    raise SystemExit(f"synthtrial: {cause}")
-
-
-def _named(entries: dict[str, Any], name: str, kind: str) -> Any:
+def _named(entries: Mapping[str, Entry], name: str, kind: str) -> Entry:
     if name not in entries:
-        refuse_target(f'the config has no {kind} "{name}".{suggest(name, entries)}')
+        raise UserError(f'the config has no {kind} "{name}".{suggest(name, entries)}')
     return entries[name]

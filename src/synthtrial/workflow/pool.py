@@ -8,7 +8,7 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from queue import LifoQueue
 
-from synthtrial.workflow.job import Failure, Job
+from synthtrial.workflow.orders import Order, Outcome, crashed
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -45,35 +45,35 @@ class Pool:
         for _ in range(size):
             self._idle.put(None)
 
-    def run(self, script: str, job: Job, log: str, timeout: float | None) -> Failure | None:
+    def run(self, order: Order, timeout: float | None) -> Outcome:
         worker = self._idle.get()
         try:
             if self._stopped:
-                return Failure("the run was stopped.")
+                return Outcome("the run was stopped.")
             if worker is None or worker.process.poll() is not None:
                 worker = _Worker(self._environment)
                 self._workers.add(worker)
-            return self._ask(worker, (script, job, log), timeout)
+                if self._stopped:  # while it was starting
+                    self._retire(worker)
+            return self._ask(worker, order, timeout)
         finally:
             self._idle.put(worker)
 
-    def _ask(self, worker: _Worker, request: object, timeout: float | None) -> Failure | None:
+    def _ask(self, worker: _Worker, order: Order, timeout: float | None) -> Outcome:
         with suppress(EOFError, ConnectionError):
-            worker.connection.send(request)
+            worker.connection.send(order)
             if worker.connection.poll(timeout):
-                return worker.connection.recv()
+                outcome = worker.connection.recv()
+                if outcome.spent:
+                    self._retire(worker)
+                return outcome
             self._retire(worker)
-            return Failure("it outlasted its `timeout`.")
+            return Outcome("it outlasted its `timeout`.")
         # The connection closes a moment before the exit status is there to be read.
         with suppress(subprocess.TimeoutExpired):
             worker.process.wait(1)
         status = self._retire(worker)
-        if self._stopped:
-            return Failure("the run was stopped.")
-        if status == -signal.SIGKILL:
-            return Failure("its process was killed, perhaps for want of memory.")
-        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-        return Failure(f"its process crashed ({cause}).")
+        return Outcome("the run was stopped.") if self._stopped else crashed(status)
 
     def _retire(self, worker: _Worker) -> int:
         self._workers.discard(worker)

@@ -1,136 +1,81 @@
-"""The report as jobs: its files, its figures, and each job's own part of the config."""
+"""The report as steps."""
 
-import math
-from collections.abc import Iterator
-from importlib.metadata import version
-from itertools import pairwise
 from typing import Any
 
+from synthtrial.base.errors import UserError
 from synthtrial.config.arms import Setting
-from synthtrial.workflow import paths, reuse_plan
-from synthtrial.workflow.keys import file_hash
-from synthtrial.workflow.plan import Plan, of_wildcards, refuse_target
+from synthtrial.config.catalog.figures import FIGURES
+from synthtrial.config.design import StudyConfig
+from synthtrial.workflow import paths
+from synthtrial.workflow.figure_pages import FigurePages
+from synthtrial.workflow.keys import version
+from synthtrial.workflow.plan import Plan
+from synthtrial.workflow.steps import File, Step, stage
+from synthtrial.workflow.table_tasks import Figure, Panels, Report
 
-PROJECTION = f"{paths.FOLDER}/projections/{{generator}}/{{per_class}}/{{real_fraction}}.parquet"
-PANELS = f"{paths.FOLDER}/figures.html"
-PAGE = f"{paths.RESULTS}/report.html"
-PAPER = f"{paths.RESULTS}/paper"
-FIGURE_PATTERN = r"[a-z_]+(?:-\d+)?"
-FIGURE = {kind: f"{PAPER}/{{figure}}.{kind}" for kind in ("pdf", "svg")}
-REUSE = {name: reuse_plan.TABLES[name] for name in ("attempts", "rates")}
-REUSE["figure"] = reuse_plan.FIGURES["svg"]
-
-MOST_LINES = 1_000  # datasets times settings, in the forest plot and the page's tables
-_LINES_A_PAGE = 50
-_MOST_CURVES = 48
-_CURVES_A_PAGE = 12
 _MOST_GENERATORS = 7  # whose rows are shown beside the real ones
+# As inputs, these would start the experiment whenever it is outdated.
+_REUSE = {
+    "reuse_attempts": paths.REUSE_TABLES["attempts"],
+    "reuse_rates": paths.REUSE_TABLES["rates"],
+    "reuse_figure": paths.REUSE_FIGURE["svg"],
+}
 
 
 class ReportPlan:
     def __init__(self, plan: Plan) -> None:
-        self._plan, config = plan, plan.config
-        self._drawn = list(config.datasets)[: config.report.max_datasets]
-        self._setting = max(config.settings(), key=_amounts)._asdict()
-        self._generators = [entry.name for entry in config.generators[:_MOST_GENERATORS]]
-        self._versions = {name: version(name) for name in ("jinja2", "matplotlib", "snakemake")}
-        self._incomplete: list[str] = []
-        self.figures = dict(self._all_figures())
-        self.panel_files = [PANELS.format(dataset=name) for name in self._drawn]
+        self.steps, self._plan = plan.steps, plan
+        self._figures = FigurePages(plan.config)
 
-    def figure_files(self, kind: str) -> list[str]:
-        return [FIGURE[kind].format(figure=name) for name in self.figures]
+    @stage(paths.PROJECT)
+    def project(self, dataset: str, generator: str, per_class: str, real_fraction: str) -> Step:
+        return self._plan.one_trial(dataset, generator, per_class, real_fraction, 0)
 
-    @of_wildcards
-    def first_trial(
-        self, dataset: str, generator: str, per_class: str, real_fraction: str
-    ) -> dict[str, str]:
-        place = self._place(dataset, generator, per_class, real_fraction)
-        return {
-            "splits": paths.SPLITS.format(**place),
-            "generated": paths.GENERATED.format(**place),
+    @stage(paths.PANELS)
+    def panels(self, dataset: str) -> Step:
+        plan, own = self._plan, {"dataset": dataset}
+        loaded, scores, tests = plan.loaded(dataset), plan.differences(own), plan.test(own)
+        setting = _shown(loaded.design)
+        names = [entry.name for entry in plan.config.generators[:_MOST_GENERATORS] if loaded.blocks]
+        place = own | {key: str(value) for key, value in setting.items()}
+        inputs: dict[str, File | list[File]] = {
+            **{name: scores[name] for name in ("trials", "recalls")},
+            **{name: tests[name] for name in ("tests", "nulls")},
+            "projections": [self.project(place | {"generator": g})["projection"] for g in names],
         }
+        return Step(Panels(dataset, setting, names), inputs)
 
-    @of_wildcards
-    def project(self, dataset: str, generator: str, per_class: str, real_fraction: str) -> str:
-        place = self._place(dataset, generator, per_class, real_fraction)
-        config = place | self._plan.keys("seed")
-        return self._plan.task("project", config, [self._plan.generate(place)])
+    @stage(paths.FIGURE)
+    def figure(self, figure: str) -> Step:
+        if figure not in (pages := self._figures.pages):
+            raise UserError(f'no figure "{figure}". This study has {", ".join(pages)}.')
+        task: Figure = pages[figure]
+        return Step(task, {"table": self._plan.adjust({})[FIGURES[task.kind].table]})
 
-    @of_wildcards
-    def projections(self, dataset: str) -> list[str]:
-        return [PROJECTION.format(**view) for view in self._views(dataset)]
-
-    @of_wildcards
-    def panels(self, dataset: str) -> str:
-        config = {"dataset": dataset, "setting": self._setting, "generators": self._generators}
-        upstream = [self._plan.test(config), *map(self.project, self._views(dataset))]
-        return self._plan.task("panels", config, upstream)
-
-    @of_wildcards
-    def figure(self, figure: str) -> str:
-        if figure not in self.figures:
-            refuse_target(f'no figure "{figure}". This study has {", ".join(self.figures)}.')
-        config = self.figures[figure] | self._plan.keys("alpha", "margin", "correction")
-        return self._plan.task(
-            "figure", config, [self._plan.adjust({}), self._versions["matplotlib"]]
-        )
-
-    @of_wildcards
-    def report(self) -> str:
-        # The reuse experiment is known by its hashes. As an input, it would be run when outdated.
-        hashes = list(map(file_hash, REUSE.values()))
-        config = {
-            "drawn": self._drawn,
-            "figures": list(self.figures),
-            "incomplete": self._incomplete,
-            "setting": self._setting,
-            "most_lines": MOST_LINES,
-            "reuse": REUSE if all(hashes) else None,
-            "versions": self._versions,
+    @stage(paths.REPORT)
+    def report(self) -> Step:
+        plan, figures = self._plan, self._figures
+        drawn = [self.figure({"figure": name}) for name in figures.pages]
+        inputs: dict[str, File | list[File]] = {
+            **{name: plan.adjust({})[name] for name in ("comparisons", "across", "notes")},
+            "descriptions": plan.of_each_dataset(plan.load, "description"),
+            "panels": [self.panels({"dataset": name})["panels"] for name in figures.drawn],
+            "figures": [step["svg"] for step in drawn],
+            "pdfs": [step["pdf"] for step in drawn],
         }
-        upstream = [self.panels({"dataset": name}) for name in self._drawn]
-        upstream += [self.figure({"figure": name}) for name in self.figures]
-        return self._plan.task("report", config, [*upstream, *map(str, hashes)])
-
-    def _place(self, dataset: str, generator: str, amount: str, share: str) -> dict[str, str]:
-        place = {"dataset": dataset, "generator": generator, "per_class": amount}
-        return place | {"real_fraction": share, "block": self._plan.block_of(dataset, 0)}
-
-    def _views(self, dataset: str) -> list[dict[str, str]]:
-        place = {"dataset": dataset} | {key: str(value) for key, value in self._setting.items()}
-        return [place | {"generator": name} for name in self._generators]
-
-    def _all_figures(self) -> Iterator[tuple[str, dict[str, Any]]]:
-        config, settings = self._plan.config, len(self._plan.config.settings())
-        lines = min(len(config.datasets) * settings, MOST_LINES)
-        # A page holds whole datasets if it can. In a sweep, each one's name takes a line too.
-        whole = _LINES_A_PAGE // (settings + (settings > 1))
-        pages = math.ceil(lines / (whole * settings or _LINES_A_PAGE))
-        unit = settings if whole else 1
-        yield from _pages(
-            "forest", lines, unit * math.ceil(lines / unit / pages), {"kind": "forest"}
+        task = Report(
+            *(figures.drawn, list(figures.pages), figures.incomplete, _shown(plan.config)),
+            most_lines=FIGURES["forest"].most,
+            versions={name: version(name) for name in ("jinja2", "matplotlib", "snakemake")},
         )
-        yield "correction", {"kind": "correction"}
-        for amount in ("per_class", "real_fraction"):
-            if (steps := len(getattr(config, amount))) > 1:
-                panels = min(len(self._drawn) * settings // steps, _MOST_CURVES)
-                if panels < len(config.datasets) * settings // steps:
-                    self._incomplete.append(f"curves_{amount}")
-                keys = {"kind": "curves", "amount": amount, "datasets": self._drawn}
-                yield from _pages(f"curves_{amount}", panels, _CURVES_A_PAGE, keys)
+        return Step(task, inputs, optional=_REUSE, announced=True)
+
+
+def _shown(design: StudyConfig) -> dict[str, Any]:
+    """A dataset's own figures show the first setting that has the most rows."""
+    return max(design.settings(), key=_amounts)._asdict()
 
 
 def _amounts(setting: Setting) -> tuple[float, int]:
-    """A dataset's own figures show the first setting that has the most rows."""
-    named = {"balance": -1, "real": 0}
     amount = setting.per_class
-    return setting.real_fraction, named[amount] if amount in named else int(amount)
-
-
-def _pages(
-    name: str, count: int, most: int, keys: dict[str, Any]
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    starts = [*range(0, count, most), count]
-    for number, page in enumerate(pairwise(starts), 1):
-        yield name if number == 1 else f"{name}-{number}", keys | {"page": page}
+    return setting.real_fraction, int(amount) if amount.isdecimal() else -(amount == "balance")

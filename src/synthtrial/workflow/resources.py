@@ -2,16 +2,15 @@
 
 import json
 import math
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from synthtrial.config.design import StudyConfig
 from synthtrial.workflow import paths
 from synthtrial.workflow.trial_blocks import block_trials
 
 _LIBRARIES_MB = 1000
-_EXPANSION = 20  # a compressed file's rows, with the reader's copies, against its size on disk
 
 
 @cache
@@ -20,8 +19,8 @@ def _description(path: Path, written: int) -> dict[str, Any]:
 
 
 class Resources:
-    def __init__(self, config: StudyConfig) -> None:
-        self._config = config
+    def __init__(self, locate: Callable[[str], Path]) -> None:
+        self._locate = locate
 
     def mem_mb(self, wildcards: Any, attempt: int) -> int:
         """Room for the libraries, and four float64 copies of the real and the generated rows."""
@@ -33,15 +32,13 @@ class Resources:
         return math.ceil(10 + trials * self._cells(wildcards) / 6e6) * 3 ** (attempt - 1)
 
     def _cells(self, wildcards: Any) -> float:
-        keys = self._config.datasets.get(wildcards.get("dataset"))
-        if keys is None:
+        if wildcards.get("dataset") is None:
             return 0
         try:
-            path = Path(paths.DESCRIPTION.format(**wildcards))
+            path = self._locate(paths.LOAD["description"].format(**wildcards))
             shape = _description(path, path.stat().st_mtime_ns)
-        except (OSError, ValueError):  # not loaded yet
-            source = Path(keys.source)
-            return _EXPANSION * source.stat().st_size / 32 if source.is_file() else 0
+        except (OSError, ValueError):  # not loaded yet, as in a dry run
+            return 0
         amount, sizes = wildcards.get("per_class", "0"), shape["classes"].values()
         generated = len(sizes) * (int(amount) if amount.isdecimal() else max(sizes))
         return (shape["rows"] + generated) * shape["encoded_features"]

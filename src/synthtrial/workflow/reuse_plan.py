@@ -1,41 +1,33 @@
-"""The reuse experiment as jobs: where its files lie, and each job's own part of the config."""
+"""The reuse experiment as steps."""
 
-from synthtrial.workflow.paths import RESULTS
-from synthtrial.workflow.plan import Plan, of_wildcards
+from synthtrial.workflow import paths
+from synthtrial.workflow.hashes import digest
+from synthtrial.workflow.plan import Plan
+from synthtrial.workflow.steps import Step, stage
+from synthtrial.workflow.table_tasks import ReuseTables
 from synthtrial.workflow.trial_blocks import block_name, trial_blocks
-
-FOLDER = f"{RESULTS}/reuse"
-BLOCK = f"{FOLDER}/blocks/{{block}}.parquet"
-TABLES = {name: f"{FOLDER}/{name}.parquet" for name in ("attempts", "runs", "rates")}
-FIGURES = {kind: f"{FOLDER}/rates.{kind}" for kind in ("pdf", "svg")}
-SUMMARY = f"{FOLDER}/summary.txt"
+from synthtrial.workflow.trial_tasks import ReuseRuns
 
 
 class ReusePlan:
     def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+        self.steps, self._config = plan.steps, plan.config
+        # With one number of `repeats`, so that asking for more keeps the finished blocks.
+        self._sizes = plan.config.reuse.model_copy(update={"repeats": 1})
+        self._layout = plan.layout.of_repeats(digest(vars(self._sizes), plan.config.seed)[:32])
 
-    @of_wildcards
-    def block_files(self) -> list[str]:
-        return [BLOCK.format(block=block) for block in self._blocks()]
+    @stage(paths.REUSE_RUNS)
+    def reuse_runs(self, block: str) -> Step:
+        return Step(ReuseRuns(block, self._config.seed, self._sizes), layout=self._layout)
 
-    @of_wildcards
-    def runs(self, block: str) -> str:
-        # Without `repeats`, so that asking for more keeps the finished blocks.
-        sizes = self._plan.config.reuse.model_dump(mode="json", exclude={"repeats"})
-        config = {"block": block, "reuse": sizes, **self._plan.keys("seed")}
-        return self._plan.task("reuse_runs", config)
+    @stage(paths.REUSE_TABLES)
+    def reuse_tables(self) -> Step:
+        config = self._config
+        blocks = map(block_name, trial_blocks(config.reuse.repeats, self._layout[1]))
+        runs = [self.reuse_runs({"block": block})["runs"] for block in blocks]
+        task = ReuseTables(config.seed, config.alpha, config.reuse)
+        return Step(task, {"blocks": runs}, announced=True)
 
-    @of_wildcards
-    def tables(self) -> str:
-        config = self._plan.config.model_dump(mode="json", include={"reuse", "seed", "alpha"})
-        upstream = [self.runs({"block": block}) for block in self._blocks()]
-        return self._plan.task("reuse_tables", config, upstream)
-
-    @of_wildcards
-    def figure(self) -> str:
-        return self._plan.task("reuse_figure", {}, [self.tables({})])
-
-    def _blocks(self) -> list[str]:
-        pieces = 4 if self._plan.layout.local else 1
-        return list(map(block_name, trial_blocks(self._plan.config.reuse.repeats, pieces)))
+    @stage(paths.REUSE_FIGURE)
+    def reuse_figure(self) -> Step:
+        return Step(None, {"rates": self.reuse_tables({})["rates"]})

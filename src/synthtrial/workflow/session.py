@@ -1,181 +1,197 @@
-"""One run of the workflow: its checked config, its workers, and what it says at each end."""
+"""One run of the workflow: what the rules and the start and end handlers call."""
 
-import json
+import shutil
 import signal
 import sys
+import tempfile
 import threading
-from collections.abc import Mapping
-from contextlib import suppress
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from synthtrial.base.errors import UserError
+from synthtrial.base.files import writing
 from synthtrial.base.machine import cpu_count
 from synthtrial.config.loading import read_yaml, study_config
-from synthtrial.workflow import paths, reuse_plan
-from synthtrial.workflow.block_sizes import Layout, check_size
-from synthtrial.workflow.console import JobFailedError, calm_console
-from synthtrial.workflow.job import Failure, Job
-from synthtrial.workflow.keys import digest, versions
-from synthtrial.workflow.locks import STATE, announce_run
-from synthtrial.workflow.plan import Plan
+from synthtrial.workflow import internals, paths
+from synthtrial.workflow.adoption import adopt
+from synthtrial.workflow.console import Calm, JobFailedError
+from synthtrial.workflow.failures import Failures
+from synthtrial.workflow.handover import Handover
+from synthtrial.workflow.ledger import enter_study
+from synthtrial.workflow.loads import Loads
+from synthtrial.workflow.locks import STATE, announce_run, claim
 from synthtrial.workflow.pool import Pool
-from synthtrial.workflow.previous import retire_outdated
-from synthtrial.workflow.records import renew_tokens
 from synthtrial.workflow.resources import Resources
-from synthtrial.workflow.trial_blocks import block_trials
-from synthtrial.workflow.tuning import spare_the_pandas_import, speed_up_local_run
-
-_FAILURES = STATE / "failures"
-_START_UP = 10  # seconds that a job with a timeout may spend on imports
-_PROBES = 2  # extra samples that check whether a generator follows its seed
+from synthtrial.workflow.runner import Runner
+from synthtrial.workflow.schedule import Schedule
+from synthtrial.workflow.steps import Step, Steps
+from synthtrial.workflow.store import Store
 
 
-def default_config(workflow: Any) -> str:
+def default_config(snakefile: str) -> str:
     """The working folder's config/config.yaml, or else the one beside the Snakefile."""
     own = Path("config/config.yaml")
-    return str(own if own.exists() else Path(str(workflow.current_basedir), own))
+    return str(own if own.exists() else Path(snakefile).parent / own)
+
+
+@contextmanager
+def _in_one_line() -> Iterator[None]:
+    """Exit, since Snakemake would wrap an error from a Snakefile or its rules in a traceback."""
+    try:
+        yield
+    except UserError as error:
+        raise SystemExit(f"synthtrial: {error}") from None
+
+
+def _tell(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
 
 
 class Session:
-    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
-        self._workflow = workflow
-        self._scripts = Path(str(workflow.current_basedir), "scripts").resolve()
-        files = [Path(file).absolute() for file in workflow.configfiles]
-        try:
+    def __init__(
+        self, workflow: Any, config: Mapping[str, Any], ancient: Callable[..., Any]
+    ) -> None:
+        self._workflow, self._ancient = workflow, ancient
+        files = list(dict.fromkeys(internals.config_files(workflow)))
+        with _in_one_line():
             for file in files:
                 read_yaml(file)  # Snakemake's own reader lets a repeated key pass
-            self.config = study_config(config, list(dict.fromkeys(files)))
-            check_size(self.config)
-        except UserError as error:
-            raise SystemExit(f"synthtrial: {error}") from None
-        self.plan = Plan(self.config, self._scripts, Layout(self.config, workflow))
-        asked = Resources(self.config)
+            self.config = study_config(config, files)
+        self._store = Store(Path(paths.RESULTS))
+        asked = Resources(lambda path: self._store.at(path))
         self.resources = {"mem_mb": asked.mem_mb, "runtime": asked.runtime}
-        self._pool: Pool | None = None
-        self._lock = threading.Lock()
+        self._pool = Pool(
+            cpu_count(), {"SYNTHTRIAL_COMPILE_LOCK": str(STATE.absolute() / "compiling")}
+        )
+        self._scripts: dict[str, str] = {}
+        self._steps: dict[str, Step] = {}  # by each output
+        self._arrange = cache(self._arranged)
+        self._failures = Failures()
+        self._closing: list[str] | None = None  # lines for the end handler, if there is one
         self._written: list[str] = []
-        self._unrecorded = ""
+        self._imported, self._interrupted = internals.is_imported(workflow), False
         announce_run()
-        spare_the_pandas_import()
-        # A cluster job reads the config again when it starts, perhaps hours after it was planned.
-        self._planned = STATE / f"planned-{digest(self.config.model_dump_json())[:12]}"
-        if workflow.is_main_process:
-            self._planned.touch()
 
-    def run(self, input: Any, output: Any, params: Any, log: Any) -> None:
-        """Run a job's script in a warm worker."""
-        task = json.loads(params.task)
-        script, config = task["script"], task["config"]
-        provenance = {"config": config, "key": task["key"], "versions": versions()}
-        advice = self._advice(config) if script == "generate" else {}
-        job = Job(_plain(input), _plain(output), config, provenance, advice)
-        path = str(self._scripts / f"{script}.py")
-        failure: Failure | None = Failure("the config changed during the run. Run again.")
-        if self._planned.exists():
-            failure = self._workers().run(path, job, str(log[0]), _deadline(job))
-        record = _FAILURES / digest(str(log[0]))
-        if failure is None:
-            record.unlink(missing_ok=True)
-            self._written += map(str, output)
-            return
-        message = _describe(script, config, failure)
-        if failure.damaged and failure.damaged in map(str, input):
-            Path(failure.damaged).unlink(missing_ok=True)
-            message += " It has been removed: run again to redo it."
-        self._unrecorded = message
-        with suppress(OSError):  # the disk may be full
-            with Path(log[0]).open("a") as file:
-                print(message, file=file)
-            _FAILURES.mkdir(exist_ok=True)
-            record.write_text(message)
-        raise JobFailedError(message)
+    def results_hold(self, file: str) -> None:
+        """Take the results folder from a rule's output, to which a module's prefix was added."""
+        self._store = Store(Path(file).parent)
+
+    def inputs(self, stage: str, script: str) -> Callable[[Any], dict[str, Any]]:
+        """A rule's input function, from the plan's stage of this name, which runs `script`."""
+        self._scripts[stage] = str(script)
+
+        def of(wildcards: Any) -> dict[str, Any]:
+            with _in_one_line():
+                step, settled = self._step(stage, wildcards)
+            self._steps |= dict.fromkeys(step.outputs.values(), step)
+            # The time stamps of a finished step's inputs are no reason to run it again.
+            return step.input_paths(self._ancient if settled else str)
+
+        return of
+
+    def run(self, output: Any, log: Any) -> None:
+        """Carry out the step that makes `output`."""
+        step = self._steps[self._store.name_of(output[0])]
+        try:
+            if step.failed:
+                Path(log[0]).write_text(step.failed[1])
+                raise UserError(step.failed[0])
+            with writing(self._store.root):
+                self._runner.place(step, self._runner.make(step, Path(log[0])))
+                if paths.ADJUST["provenance"] in step.outputs.values():
+                    for line in enter_study(self._store):
+                        self._say_at_the_end(line)
+        except UserError as error:
+            raise JobFailedError(self._failures.add(step, str(error), Path(log[0]))) from None
+        self._failures.remove(Path(log[0]))
+        self._written += map(str, output)
+        for line in self._runner.notices.copy():
+            self._say_at_the_end(line)
 
     def start(self) -> None:
-        workflow = self._workflow
-        if not workflow.output_settings.verbose:
-            calm_console(workflow.local_exec)
-        if workflow.local_exec:
-            speed_up_local_run(workflow.scheduler, workflow.cores)
+        workflow, self._closing = self._workflow, []
+        if not internals.is_verbose(workflow):
+            internals.filter_console(Calm(internals.is_local(workflow)))
+        if internals.is_local(workflow):
+            internals.tune_local_run(workflow)
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, self._interrupt)
-        for record in _FAILURES.glob("*"):
-            record.unlink()
-        outputs = [Path(job.output[0]) for job in workflow.dag.needrun_jobs() if job.output]
-        folders = {_results_folder(path) for path in outputs}
-        renew_tokens(folders - {paths.RESULTS})
-        in_study = folders - {reuse_plan.FOLDER}
-        if in_study and retire_outdated(Path(paths.RESULTS), digest(self.plan.adjust({}))):
-            print("Outdated study-wide results moved to results/previous/.", file=sys.stderr)
+        self._failures.clear()
 
     def succeed(self) -> None:
-        self._stop()
+        self._pool.stop()
         for path in sorted(path for path in self._written if path.endswith("summary.txt")):
             sys.stdout.buffer.write(b"\n" + Path(path).read_bytes() + b"\n")
             sys.stdout.flush()
-        for path in (path for path in self._written if path.endswith("report.html")):
-            print(f"The report is {path}", flush=True)
+        reports = (f"The report is {p}" for p in self._written if p.endswith("report.html"))
+        for line in (*dict.fromkeys(self._closing or ()), *reports):
+            print(line, flush=True)
 
     def fail(self) -> None:
-        self._stop()
-        causes = {record.read_text() for record in _FAILURES.glob("*")} | {self._unrecorded}
-        if told := sorted(cause for cause in causes if cause):
-            lines = "".join(f"  {cause}\n" for cause in told)
-            raise SystemExit(
-                f"\nsynthtrial: some jobs failed. What finished is kept.\n{lines}"[:-1]
-            )
+        self._pool.stop()
+        if self._interrupted:
+            _tell("\nsynthtrial: the run was stopped. What finished is kept.")
+            raise SystemExit(130)
+        if causes := self._failures.causes():
+            lines = "".join(f"\n  {cause}" for cause in causes)
+            raise SystemExit(f"\nsynthtrial: some jobs failed. What finished is kept.{lines}")
+
+    def _step(self, stage: str, wildcards: Any) -> tuple[Step, bool]:
+        """The step, and whether it is finished and nothing before it can be forced."""
+        workflow, store = self._workflow, self._store
+        if internals.is_spawned(workflow):
+            edition, step = Handover(store.root).take(stage, wildcards)
+            self._runner = Runner(store, edition, self._pool)
+            return step, False
+        with writing(store.root):
+            step = self._schedule.step(stage, wildcards)
+            outputs = [str(store.at(path)) for path in step.outputs.values()]
+            forcing = internals.forces_any(workflow)
+            if not internals.executes(workflow):
+                if not self._schedule.finished(step):
+                    internals.show_as_outdated(workflow, outputs)
+            elif (first := next(iter(step.outputs.values()))) not in self._steps:
+                self._arrange(paths.in_reuse(first))
+                step.forced = forcing and internals.forces(workflow, outputs)
+                Handover(store.root).add(step)
+        return step, bool(self._schedule.finished(step)) and not forcing
+
+    @cached_property
+    def _schedule(self) -> Schedule:
+        """Made at the first question from Snakemake, by when it knows what it was asked to do."""
+        workflow, store, steps = self._workflow, self._store, Steps(self._scripts)
+        self._runner = loader = Runner(store, steps.edition, self._pool)
+        if internals.executes(workflow):
+            claim(store.folder)
+            shutil.rmtree(store.folder / "work", ignore_errors=True)
+            adopt(store)
+            Handover(store.root).begin(steps.edition)
+        else:
+            loader = Runner(Store(Path(tempfile.mkdtemp())), steps.edition, self._pool)
+            weakref.finalize(self, shutil.rmtree, loader.store.root, ignore_errors=True)
+        loads = Loads(store, loader, min(cpu_count(), internals.local_cores(workflow)), _tell)
+        return Schedule(self.config, steps, store, loads, internals.is_local(workflow))
+
+    def _arranged(self, reuse: bool) -> None:
+        # An importing workflow's own rules go by time stamps, so they must see what came back.
+        self._schedule.arrange(reuse, _tell, touch=self._imported)
+        internals.forget_listings(self._workflow)
+
+    def _say_at_the_end(self, line: str) -> None:
+        if self._closing is None:
+            _tell(line)
+        else:
+            self._closing.append(line)
 
     def _interrupt(self, *_: Any) -> None:
-        self._stop()
-        raise KeyboardInterrupt
-
-    def _stop(self) -> None:
-        if self._pool:
-            self._pool.stop()
-
-    def _workers(self) -> Pool:
-        with self._lock:
-            if self._pool is None:
-                lock = str((STATE / "compiling").absolute())
-                self._pool = Pool(cpu_count(), {"SYNTHTRIAL_COMPILE_LOCK": lock})
-            return self._pool
-
-    def _advice(self, own: dict[str, Any]) -> dict[str, Any]:
-        """What `generate` needs in order to refuse or give up. A change in it redoes nothing."""
-        config = self.config
-        generator = next(g for g in config.generators if g.name == own["generator"]["name"])
-        return {
-            "kept_trials": config.trials if config.keep_generated else 0,
-            "holdout": config.holdout,
-            "stays_compact": config.stays_compact(generator),
-            "timeout": generator.timeout,
-        }
-
-
-def _results_folder(output: Path) -> str:
-    """A dataset's folder, the reuse experiment's, or else the study's."""
-    depth = {"datasets": 3, "reuse": 2}.get(output.parts[1], 1)
-    return "/".join(output.parts[:depth])
-
-
-def _deadline(job: Job) -> float | None:
-    """Seconds after which a job is killed, should its generator be stuck beyond interrupting."""
-    seconds = job.advice.get("timeout")
-    return seconds and _START_UP + seconds * (len(block_trials(job.config["block"])) + _PROBES)
-
-
-def _plain(files: Any) -> dict[str, Any]:
-    return {
-        name: str(value) if isinstance(value, str) else list(map(str, value))
-        for name, value in files.items()
-    }
-
-
-def _describe(script: str, config: dict[str, Any], failure: Failure) -> str:
-    """Name what failed, but not its block, so that the blocks of one failure share a line."""
-    subjects = [f'dataset "{config["dataset"]}"'] if "dataset" in config else [f"rule {script}"]
-    for kind in ("generator", "classifier"):
-        if isinstance(config.get(kind), dict):
-            subjects.append(f'{kind} "{config[kind]["name"]}"')
-    unnamed = [subject for subject in subjects if subject not in failure.message]
-    return ": ".join(filter(None, [", ".join(unnamed), failure.message]))
+        """An exception from here could land anywhere in Snakemake, also in its event loop."""
+        self._interrupted = True
+        # A cluster's jobs are cancelled only on KeyboardInterrupt.
+        quietly = internals.is_local(self._workflow) and internals.wind_down(self._workflow)
+        self._pool.stop()
+        if not quietly:
+            raise KeyboardInterrupt

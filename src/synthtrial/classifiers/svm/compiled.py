@@ -1,8 +1,10 @@
 """How the solvers' inner loops are compiled."""
 
+import hashlib
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,8 @@ _OPTIONS: dict[str, Any] = {
 # For routines that only compiled code calls: without a Python entry they compile much sooner.
 _WITHOUT_ENTRY: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
 inner: Any = njit(**_WITHOUT_ENTRY)
+_SOURCES = b"".join(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py")))
+_EDITION = hashlib.sha256(_SOURCES).hexdigest()[:12]
 
 
 @inner
@@ -30,6 +34,9 @@ def rank(value: float) -> np.int32:
 
 def compiled(function: Callable[..., Any]) -> Any:
     """Compile on first use, and keep the result beside the source or in the user's cache."""
+    # Numba names its cache after the function, and watches only that function's own file. The
+    # machine code also holds these options and the routines that it calls from other files.
+    function.__qualname__ += f"_{_EDITION}"
     try:
         return njit(cache=True, nogil=True, **_OPTIONS)(function)
     except RuntimeError:  # neither place can be written to

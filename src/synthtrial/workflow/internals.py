@@ -1,0 +1,130 @@
+"""Everything that touches Snakemake beyond its documented Snakefile interface.
+
+Each use has a fallback, so that a renamed attribute costs speed or polish and never the run. Only
+`tune_local_run`, `wind_down` and `filter_console` change Snakemake's behaviour, and only the start
+handler reaches them, which Snakemake never calls for a workflow that is imported as a module.
+"""
+
+import logging
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def _otherwise(
+    fallback: Result,
+) -> Callable[[Callable[Arguments, Result]], Callable[Arguments, Result]]:
+    def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+        @wraps(function)
+        def call(*args: Arguments.args, **keys: Arguments.kwargs) -> Result:
+            try:
+                return function(*args, **keys)
+            except (AttributeError, ImportError, TypeError):
+                return fallback
+
+        return call
+
+    return decorate
+
+
+@_otherwise("--target-jobs" in sys.argv)
+def is_spawned(workflow: Any) -> bool:
+    """Whether this process was started for one job, as on a cluster."""
+    return not workflow.is_main_process
+
+
+@_otherwise(not {"-n", "--dry-run", "--dryrun"} & set(sys.argv))
+def executes(workflow: Any) -> bool:
+    """False for a dry run, and for --dag, --summary, --report and their like."""
+    return workflow.executor_plugin is not None and not workflow.dryrun
+
+
+@_otherwise(True)
+def is_local(workflow: Any) -> bool:
+    return bool(workflow.local_exec)
+
+
+@_otherwise(False)
+def is_verbose(workflow: Any) -> bool:
+    return bool(workflow.output_settings.verbose)
+
+
+@_otherwise(True)
+def is_imported(workflow: Any) -> bool:
+    """Ask while the Snakefile is being read."""
+    return not workflow.modifier.is_main_snakefile()
+
+
+@_otherwise(1)
+def local_cores(workflow: Any) -> int:
+    settings = workflow.resource_settings
+    return int((settings.cores if workflow.local_exec else settings.local_cores) or 1)
+
+
+@_otherwise(list[Path]())
+def config_files(workflow: Any) -> list[Path]:
+    return [Path(file).absolute() for file in workflow.configfiles]
+
+
+@_otherwise(False)
+def has_own_config(workflow: Any) -> bool:
+    return bool(workflow.overwrite_configfiles)
+
+
+@_otherwise(True)
+def forces_any(workflow: Any) -> bool:
+    settings = workflow.dag_settings
+    return bool(settings.forceall or settings.forcerun or settings.forcetargets)
+
+
+@_otherwise(True)
+def forces(workflow: Any, files: list[str]) -> bool:
+    """Whether the user has forced the job that makes these files."""
+    if not workflow.dag.forcefiles.isdisjoint(files):
+        return True
+    return any(rule.is_producer(files[0]) for rule in workflow.dag.forcerules)
+
+
+@_otherwise(None)
+def show_as_outdated(workflow: Any, files: Iterable[str]) -> None:
+    """Have a dry run list the job of files that a real run would have put away."""
+    workflow.dag.forcefiles.update(files)
+
+
+@_otherwise(None)
+def forget_listings(workflow: Any) -> None:
+    """An importing workflow may have listed `results/` before it was tidied."""
+    workflow.iocache.clear()
+
+
+@_otherwise(None)
+def tune_local_run(workflow: Any) -> None:
+    """A profile's keys would also reach a cluster, and cannot depend on the number of cores."""
+    scheduler = workflow.scheduler
+    # Made to spare a cluster's queue. Its timer would hold the exit back by up to a second.
+    if scheduler.job_rate_limiter:
+        scheduler.job_rate_limiter = None
+    # Each choice of a job weighs every ready one, which is quadratic in the size of the study.
+    scheduler.subsample = scheduler.subsample or workflow.cores + 6
+
+
+@_otherwise(False)
+def wind_down(workflow: Any) -> bool:
+    """Have the scheduler start no further job. A signal handler must not wait for its lock."""
+    threading.Thread(target=workflow.scheduler.exit_gracefully, args=(None, None)).start()
+    return True
+
+
+@_otherwise(None)
+def filter_console(kept: logging.Filter) -> None:
+    from snakemake.logging import ColorizingTextHandler, logger
+
+    for handler in logger.handlers:
+        if isinstance(handler, ColorizingTextHandler):
+            handler.addFilter(kept)
