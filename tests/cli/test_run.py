@@ -1,12 +1,15 @@
+import os
 import subprocess
 import sys
 import sysconfig
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 from projects import ROOT, TABLES, Project, blobs
 
 from synthtrial import __version__
+from synthtrial.cli import run
 from synthtrial.cli.main import COMMANDS, main
 from synthtrial.cli.run import named_sources
 
@@ -54,3 +57,19 @@ def test_the_wheel_runs_a_study_from_a_folder_with_spaces(tmp_path):
     assert str(installed / "synthtrial/bundled/Snakefile") in output
     assert set(project.table("comparisons")["dataset"]) == {"the clinic"}
     assert (project.results / "report.html").exists()
+
+
+def test_a_closed_pipe_ends_a_command_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "synthtrial", "inspect", "builtin:ionosphere"]
+    with os.fdopen(writer) as closed:
+        assert subprocess.run(command, stdout=closed, stderr=subprocess.PIPE).stderr == b""
+
+
+@pytest.mark.parametrize("words", [["run", "sklearn:iris"], ["space"]])
+def test_windows_is_pointed_to_wsl(words, monkeypatch, capsys):
+    monkeypatch.setattr(run, "sys", SimpleNamespace(platform="win32"))
+    assert main(words) == 1
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "WSL" in line

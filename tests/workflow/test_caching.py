@@ -95,16 +95,20 @@ def test_edited_package_code_redoes_what_it_affects(project, tmp_path):
     assert not {"dataset.npz", "splits", "generated"} & redone
 
 
+def test_an_edited_reader_is_run_again_and_the_same_rows_train_nothing(project, tmp_path):
+    package = shutil.copytree(ROOT / "src/synthtrial", tmp_path / "src/synthtrial")
+    project.environment["PYTHONPATH"] = str(package.parent)
+    with (package / "datasets/reading/formats/parquet.py").open("a") as file:
+        file.write("# edited\n")
+    redone = stages(project.redone(TABLES))
+    assert "dataset.npz" in redone
+    assert not {"splits", "generated", "predictions"} & redone
+
+
 def test_one_dataset_can_be_forced_alone(project):
     redone = project.redone("results/datasets/one/tests.parquet", "-F")
     assert redone == {path for path in project.versions() if path.startswith("one/")}
     assert (project.folder / TABLES).exists()
-
-
-def test_results_without_snakemakes_records_are_not_trusted(project, finished):
-    shutil.rmtree(project.folder / ".snakemake")
-    project.configure(seed=1).snakemake(TABLES)
-    assert not project.table("trials").equals(finished.table("trials"))
 
 
 @pytest.mark.parametrize(
@@ -131,13 +135,14 @@ def test_compare_gives_the_workflows_tables(project):
             )
 
 
-def test_results_restored_from_a_copy_are_not_trusted(project, finished):
-    project.configure(seed=1).snakemake(TABLES)
-    expected = project.table("trials")
+def test_results_restored_from_a_copy_are_taken_for_what_they_are(project, finished):
     shutil.rmtree(project.results)
     shutil.copytree(finished.results, project.results, copy_function=shutil.copy)
-    project.snakemake(TABLES)
-    pd.testing.assert_frame_equal(project.table("trials"), expected)
+    for age, path in enumerate(sorted(project.results.rglob("*"))):
+        os.utime(path, (age, age))
+    assert "Nothing to be done" in project.snakemake(TABLES).stdout
+    shutil.rmtree(project.folder / ".snakemake")
+    assert "rule train:" in project.configure(seed=1).snakemake(TABLES, "-n").stdout
 
 
 def test_params_reach_a_job_unchanged_and_a_repeated_dataset_counts_once(project):
@@ -188,8 +193,9 @@ def test_bad_data_fails_its_dataset_alone_and_loses_nothing(project, finished):
         "gone": "no such",
     }.items():
         assert sum(f'"{name}"' in line and cause in line for line in ending) == 1, output
-    for name in ("one", "two", "fine"):
-        assert (project.results / f"datasets/{name}/tests.parquet").exists()
+    assert {path.parent.name for path in project.results.glob("datasets/*/tests.parquet")} == {
+        *("two", "fine")
+    }
     assert not (project.folder / TABLES).exists()
     pd.testing.assert_frame_equal(
         project.table("previous/comparisons"), finished.table("comparisons")
@@ -205,13 +211,26 @@ def test_a_config_error_stops_at_once_and_touches_nothing(project):
     assert (project.folder / TABLES).exists()
 
 
-def test_a_damaged_file_is_named_and_then_redone(project, finished):
-    (path,) = project.results.glob("datasets/one/generated/gaussian/40/1.0/0-*.npz")
+def damage_generated_rows(project):
+    (path,) = project.results.glob("datasets/one/generated/gaussian/*/1.0/0-*.npz")
     content, status = bytearray(path.read_bytes()), path.stat()
-    content[content.index(b"0/coefficients") + 400] ^= 1
+    content[content.index(b"/coefficients", len(content) // 2) + 400] ^= 1
     path.write_bytes(content)
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    return path
+
+
+def test_a_damaged_file_is_never_read(project, finished):
+    path = damage_generated_rows(project)
+    project.snakemake(TABLES)
+    assert path.read_bytes() == (finished.folder / path.relative_to(project.folder)).read_bytes()
+
+
+@pytest.mark.full
+def test_damage_deep_in_a_large_file_is_named_and_then_redone(project):
+    project.configure(per_class=3000).snakemake(TABLES)
+    expected, path = project.table("trials"), damage_generated_rows(project)
     output = project.snakemake(TABLES, "--forcerun", "train", ok=False).stdout
     assert f"{path.name} is damaged" in output.splitlines()[-1]
-    project.snakemake(TABLES)
-    assert_same_tables(project, finished)
+    project.snakemake(TABLES, "--forcerun", "train")
+    pd.testing.assert_frame_equal(project.table("trials"), expected)

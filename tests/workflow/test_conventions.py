@@ -1,4 +1,7 @@
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from projects import ROOT, TABLES, blobs
@@ -17,17 +20,59 @@ use rule * from synthtrial as study_*
 """
 
 
-@pytest.mark.parametrize(
-    ("prefix", "flags"),
-    [("sub", ["--force-use-threads"]), pytest.param("", [], marks=pytest.mark.full)],
-)
-def test_the_workflow_runs_as_a_module(project, prefix, flags):
-    blobs().to_parquet(project.folder / "a.parquet")
-    snakefile = IMPORTING.format(snakefile=ROOT / "Snakefile", prefix=prefix)
-    (project.folder / "Snakefile").write_text(snakefile)
+@pytest.fixture
+def url():
+    handler = partial(SimpleHTTPRequestHandler, directory=ROOT)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def importing(project, snakefile, prefix, *flags):
+    text = IMPORTING.format(snakefile=snakefile, prefix=prefix)
+    (project.folder / "Snakefile").write_text(text)
     target = f"{prefix}/{TABLES}".lstrip("/")
-    project.run([sys.executable, "-m", "snakemake", target, "--cores", "2", *flags])
-    assert (project.folder / target).exists()
+    return project.run([sys.executable, "-m", "snakemake", target, "--cores", "1", *flags]).stdout
+
+
+def test_the_workflow_runs_as_a_module_from_a_url(project, url):
+    blobs().to_parquet(project.folder / "a.parquet")
+    importing(project, f"{url}/Snakefile", "sub", "--force-use-threads")
+    assert (project.folder / "sub" / TABLES).exists()
+    assert not project.results.exists()
+
+
+@pytest.mark.full
+def test_a_module_whose_jobs_are_spawned_shows_no_old_scores(project):
+    def run(seed):
+        blobs(seed=seed).to_parquet(project.folder / "a.parquet")
+        output = importing(project, ROOT / "Snakefile", "", "--rerun-triggers", "mtime")
+        return output, project.table("trials")["n_correct"].tolist()
+
+    first = run(0)[1]
+    assert run(1)[1] != first
+    output, again = run(0)
+    assert again == first
+    assert "rule study_train" not in output
+    assert "Nothing to be done" in importing(project, ROOT / "Snakefile", "")
+
+
+@pytest.mark.full
+def test_a_run_needs_none_of_snakemakes_internals(project):
+    blobs().to_parquet(project.folder / "a.parquet")
+    without = "import synthtrial.workflow.session as own\n"
+    without += (
+        "own.Session.__init__ = (lambda init: lambda self, _, *rest: init(self, None, *rest))("
+    )
+    (project.folder / "host.smk").write_text(
+        f"{without}own.Session.__init__)\ninclude: '{ROOT}/Snakefile'"
+    )
+    project.configure(trials=2, datasets={"a": "a.parquet"})
+    command = project.command(TABLES, "--force-use-threads")
+    command[command.index("-s") + 1] = "host.smk"
+    assert "mixed-real" in project.run(command).stdout
+    assert "Nothing to be done" in project.run(command).stdout
 
 
 def test_the_default_study_is_found_from_any_folder(project):

@@ -20,20 +20,24 @@ COSTLY = ["load", *sorted(TRIALS), "reuse_runs"]
 WITHOUT_EFFECT = {"pooch", "psutil", "pydantic", "requests", "threadpoolctl", "yaml"}
 
 
-def imports(file):
-    """Every name that a file imports, in functions too."""
-    for node in ast.walk(ast.parse(file.read_text())):
+def imports(file, uncalled):
+    """Every name that a file imports, in its functions too, but for one that is never called."""
+    tree = ast.parse(file.read_text())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and (file.name, node.name) == uncalled:
+            node.body = []
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
 
 
-def reached(files):
+def reached(files, uncalled):
     """The package's files and the libraries that these files import, directly or not."""
     files, libraries = list(files), set()
     for file in files:
-        for top, *inner in (name.split(".") for name in imports(file)):
+        for top, *inner in (name.split(".") for name in imports(file, uncalled)):
             module = keys.PACKAGE.joinpath(*inner).with_suffix(".py")
             if top != "synthtrial":
                 libraries.add(top)
@@ -48,7 +52,8 @@ def test_a_costly_stage_imports_nothing_outside_its_key(script):
     # These are imported by their names in a record or a config, which no import statement shows.
     named = {"load": "datasets/reading", "generate": "generators", "train": "classifiers"}
     chosen = keys.PACKAGE.glob(f"{named[script]}/**/*.py") if script in named else []
-    files, libraries = reached([ROOT / f"scripts/{script}.py", *chosen])
+    uncalled = ("trial.py", "train") if script == "generate" else None
+    files, libraries = reached([ROOT / f"scripts/{script}.py", *chosen], uncalled)
     names = [str(file.relative_to(keys.PACKAGE)) for file in files[1:]]
     assert [name for name in names if not code.holds(name)] == []
     known = {module for module, name in keys.READERS.items() if name in code.libraries}
@@ -58,7 +63,7 @@ def test_a_costly_stage_imports_nothing_outside_its_key(script):
 @pytest.mark.parametrize(
     ("edited", "affected"),
     [
-        ("classifiers/svm/smo.py", {"train"}),
+        ("classifiers/svm/smo.py", {"train", "reuse_runs"}),
         ("generators/gaussian.py", {"generate", "train"}),
         ("datasets/splits.py", set(COSTLY)),
         ("datasets/reading/formats/delimited.py", {"load"}),

@@ -14,7 +14,7 @@ from synthtrial.workflow.block_sizes import Layout, check_size
 from synthtrial.workflow.hashes import digest, file_hash
 from synthtrial.workflow.loads import Loads
 from synthtrial.workflow.own_code import OwnCode
-from synthtrial.workflow.steps import File, Step, Steps, stage
+from synthtrial.workflow.steps import File, Step, Steps, stage, task_of
 from synthtrial.workflow.table_tasks import Adjust, Differences, OneTrial, Tests
 from synthtrial.workflow.trial_blocks import block_name, block_trials, trial_blocks
 from synthtrial.workflow.trial_tasks import Generate, Load, Partition, Train
@@ -60,7 +60,7 @@ class Plan:
     @stage(paths.PARTITION)
     def partition(self, dataset: str, block: str) -> Step:
         design, rows, *_ = self.loaded(dataset)
-        return Step(Partition(dataset, block, design.seed, design.holdout), {"dataset": rows})
+        return Step(task_of(Partition, design, dataset=dataset, block=block), {"dataset": rows})
 
     @stage(paths.GENERATE)
     def generate(
@@ -68,14 +68,19 @@ class Plan:
     ) -> Step:
         own, loaded = self._own("generator", generator), self.loaded(dataset)
         design, entry = loaded.design, self._entries["generator"][generator]
-        task = Generate(
-            *(dataset, block, design.seed, entry, per_class, float(real_fraction)),
-            holdout=design.holdout,
+        place = {"dataset": dataset, "block": block}
+        task = task_of(
+            Generate,
+            design,
+            **place,
+            generator=entry,
+            per_class=per_class,
+            real_fraction=float(real_fraction),
             kept_trials=design.trials if design.keep_generated else 0,
             stays_compact=design.stays_compact(entry),
         )
         transient = () if design.keep_generated else ("generated",)
-        inputs = self._split_rows({"dataset": dataset, "block": block})
+        inputs = self._split_rows(place)
         return Step(task, inputs, own=own, transient=transient, layout=loaded.layout)
 
     @stage(paths.TRAIN)
@@ -109,8 +114,11 @@ class Plan:
         }
         if "real" in design.arms:
             inputs["real"] = [self.train_real(place)["predictions"] for place in places]
-        task = Differences(
-            *(dataset, design.settings(), design.trials, design.arms, design.metric),
+        task = task_of(
+            Differences,
+            design,
+            dataset=dataset,
+            settings=design.settings(),
             positive=design.datasets[dataset].positive,
             ranked_by_svm=design.ranked_by_svm(),
         )
@@ -119,7 +127,7 @@ class Plan:
     @stage(paths.TEST)
     def test(self, dataset: str) -> Step:
         design, scores = self.loaded(dataset).design, self.differences({"dataset": dataset})
-        task = Tests(dataset, design.settings(), design.metric, design.alpha, design.margin)
+        task = task_of(Tests, design, dataset=dataset, settings=design.settings())
         return Step(task, {name: scores[name] for name in ("trials", "differences", "evidence")})
 
     @stage(paths.ADJUST)
@@ -155,7 +163,8 @@ class Plan:
             raise UserError(f"there is no trial {trial}: they run from 0 to {design.trials - 1}.")
         place = {"dataset": dataset, "block": block, "generator": generator}
         made = self.generate(place | {"per_class": amount, "real_fraction": share})
-        task = OneTrial(dataset, trial, design.seed, generator, amount, float(share))
+        source = {"generator": generator, "per_class": amount, "real_fraction": float(share)}
+        task = task_of(OneTrial, design, dataset=dataset, trial=trial, **source)
         return Step(task, self._split_rows(place) | {"generated": made["generated"]})
 
     def of_each_dataset(self, stage: Callable[[Place], Step], output: str) -> list[File]:
@@ -173,7 +182,8 @@ class Plan:
     def _training(self, place: Place, classifier: str, arms: list[str], **more: File) -> Step:
         own, loaded = self._own("classifier", classifier), self.loaded(place["dataset"])
         entry, share = self._entries["classifier"][classifier], float(place["real_fraction"])
-        task = Train(place["dataset"], place["block"], loaded.design.seed, entry, share, arms)
+        given = place | {"classifier": entry, "real_fraction": share, "arms": arms}
+        task = task_of(Train, loaded.design, **given)
         return Step(task, self._split_rows(place) | more, own=own, layout=loaded.layout)
 
     def _split_rows(self, place: Place) -> dict[str, File]:

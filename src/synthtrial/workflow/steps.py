@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import BaseModel
 
 from synthtrial.config.components import Component
 from synthtrial.workflow.hashes import digest
+from synthtrial.workflow.job import Task
 from synthtrial.workflow.keys import Edition
 from synthtrial.workflow.own_code import OwnCode
 
@@ -105,6 +106,12 @@ def stage(outputs: Mapping[str, str]) -> Callable[[Callable[..., Step]], Callabl
         return call
 
     return decorate
+
+
+def task_of(kind: type[Task], design: BaseModel, **given: Any) -> Task:
+    """A job's config. Every field that is not given is the design's key of the same name."""
+    names = (field.name for field in fields(cast(Any, kind)))
+    return kind(**{name: given[name] if name in given else getattr(design, name) for name in names})
 
 
 def plain(value: Any, component: Callable[[Component], Any] | None = None) -> Any:
