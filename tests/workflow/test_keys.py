@@ -9,6 +9,7 @@ import pytest
 from projects import ROOT
 
 from synthtrial.base.errors import UserError
+from synthtrial.config.catalog.generators import ADAPTERS
 from synthtrial.config.components import GeneratorConfig
 from synthtrial.config.loading import study_config
 from synthtrial.workflow import keys
@@ -57,6 +58,7 @@ def test_a_costly_stage_imports_nothing_outside_its_key(script):
     names = [str(file.relative_to(keys.PACKAGE)) for file in files[1:]]
     assert [name for name in names if not code.holds(name)] == []
     known = {module for module, name in keys.READERS.items() if name in code.libraries}
+    known |= ADAPTERS.keys()  # which are watched as users' code is
     assert libraries - known - keys.NUMERICAL.keys() - WITHOUT_EFFECT == set()
 
 
