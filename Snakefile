@@ -12,7 +12,7 @@ if not internals.has_own_config(workflow) and "datasets" not in config:
     configfile: default_config(workflow.snakefile)
 
 
-session = Session(workflow, config, ancient)
+session = Session(workflow, config)
 
 
 wildcard_constraints:

@@ -3,3 +3,5 @@ scheduler: greedy
 force-use-threads: true
 rerun-incomplete: true
 keep-going: true
+# A run puts outdated files away before Snakemake looks, so it need not compare its own records.
+rerun-triggers: mtime

@@ -17,6 +17,16 @@ module synthtrial:
 
 
 use rule * from synthtrial as study_*
+
+
+rule host:
+    input:
+        "{prefix}/results/mine.txt".lstrip("/"),
+        rules.study_adjust.output.csv,
+    output:
+        "host.csv",
+    shell:
+        "cp {{input[1]}} {{output}}"
 """
 
 
@@ -32,7 +42,10 @@ def url():
 def importing(project, snakefile, prefix, *flags):
     text = IMPORTING.format(snakefile=snakefile, prefix=prefix)
     (project.folder / "Snakefile").write_text(text)
-    target = f"{prefix}/{TABLES}".lstrip("/")
+    if not (mine := project.folder / prefix / "results/mine.txt").exists():
+        mine.parent.mkdir(parents=True)
+        mine.touch()
+    target = "host.csv"
     return project.run([sys.executable, "-m", "snakemake", target, "--cores", "1", *flags]).stdout
 
 
@@ -48,7 +61,7 @@ def test_a_module_whose_jobs_are_spawned_shows_no_old_scores(project):
     def run(seed):
         blobs(seed=seed).to_parquet(project.folder / "a.parquet")
         output = importing(project, ROOT / "Snakefile", "", "--rerun-triggers", "mtime")
-        return output, project.table("trials")["n_correct"].tolist()
+        return output, (project.folder / "host.csv").read_text()
 
     first = run(0)[1]
     assert run(1)[1] != first

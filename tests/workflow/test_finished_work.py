@@ -2,11 +2,14 @@
 
 import csv
 import shutil
+from base64 import urlsafe_b64encode
 
 import pandas as pd
 import pytest
 from counted import CODE, Counted
 from projects import ROOT, TABLES, blobs
+
+from synthtrial.tables import read_provenance
 
 full = pytest.mark.full
 
@@ -28,7 +31,13 @@ def same_trials(project, other):
 
 
 @pytest.mark.parametrize(
-    "flags", [["--rerun-triggers", "mtime"], pytest.param(["--touch"], marks=full)], ids=str
+    "flags",
+    [
+        ["--rerun-triggers", "mtime"],
+        pytest.param(["--rerun-triggers", "input", "params", "code"], marks=full),
+        pytest.param(["--touch"], marks=full),
+    ],
+    ids=str,
 )
 def test_no_flag_makes_old_scores_count(project, finished, flags):
     project.add_table("one", blobs(seed=1)).configure(metric="mcc").fits(*flags)
@@ -143,6 +152,17 @@ def test_only_the_current_study_is_in_place_and_an_earlier_one_comes_back(projec
     assert 'dataset "one"' not in project.synthtrial("space").stdout
     assert "Nothing to be done" in project.snakemake(TABLES).stdout
     assert "rule train:" in project.configure(seed=1, trials=2).snakemake(TABLES, "-n").stdout
+
+
+@full
+@pytest.mark.parametrize("triggers", [["mtime"], ["mtime", "input", "code"]], ids=str)
+def test_a_finished_job_that_snakemake_runs_again_computes_and_hides_nothing(project, triggers):
+    (trained,) = project.results.glob("datasets/one/predictions/**/0-1.parquet")
+    name = urlsafe_b64encode(bytes(trained.relative_to(project.folder))).decode()
+    (project.folder / ".snakemake/incomplete" / name).write_text('{"external_jobid": null}')
+    (project.results / "datasets/one/dataset.npz").touch()
+    assert not project.configure(alpha=0.1).fits("--rerun-triggers", *triggers)
+    assert read_provenance(project.folder / TABLES)["config"]["alpha"] == 0.1
 
 
 @full

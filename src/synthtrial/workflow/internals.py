@@ -83,6 +83,14 @@ def forces_any(workflow: Any) -> bool:
     return bool(settings.forceall or settings.forcerun or settings.forcetargets)
 
 
+@_otherwise(False)
+def may_omit_inputs(workflow: Any) -> bool:
+    """Whether a finished job can go without its inputs, and not be run again for it."""
+    triggers = {trigger.name for trigger in workflow.rerun_triggers}
+    plans_jobs = workflow.executor_plugin is not None
+    return plans_jobs and "INPUT" not in triggers and not forces_any(workflow)
+
+
 @_otherwise(True)
 def forces(workflow: Any, files: list[str]) -> bool:
     """Whether the user has forced the job that makes these files."""
@@ -100,7 +108,9 @@ def show_as_outdated(workflow: Any, files: Iterable[str]) -> None:
 @_otherwise(None)
 def forget_listings(workflow: Any) -> None:
     """An importing workflow may have listed `results/` before it was tidied."""
-    workflow.iocache.clear()
+    listed, forget = workflow.iocache.exists_local.has_inventory, workflow.iocache.clear
+    listed.clear()  # or every file in those folders would count as missing
+    forget()
 
 
 @_otherwise(None)

@@ -27,12 +27,13 @@ class Runner:
 
     def make(self, step: Step, log: Path) -> Record:
         """Have the step's files in the store, by computing them only if they are not there."""
+        if step.stored and self._whole(step.stored):
+            return step.stored
         checked: set[str | None] = set()
         used = [self._input(file, checked) for file in step.input_files()]
         inputs = [content for content, _ in used]
         for record in () if step.forced else self.store.matching(step, inputs):
-            whole = all(self.store.find(*file) for file in record.files.items())
-            if whole and not self.store.changed(record, folders_of(step)):
+            if self._whole(record) and not self.store.changed(record, folders_of(step)):
                 return record
         record = Record(step.key, {}, digest(*inputs), stage=step.stage, wildcards=step.wildcards)
         record.layout, record.log = step.layout, self.store.name_of(log)
@@ -54,6 +55,9 @@ class Runner:
     def place(self, step: Step, record: Record) -> None:
         for name, path in step.outputs.items():
             self.store.bring(path, record.files[path], only_copy=name in step.transient)
+
+    def _whole(self, record: Record) -> bool:
+        return all(self.store.find(*file) for file in record.files.items())
 
     def _input(self, file: File, checked: set[str | None]) -> tuple[str, Record]:
         """What an input holds, and its record. One that the plan does not mean is never read."""

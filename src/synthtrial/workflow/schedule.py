@@ -15,6 +15,7 @@ from synthtrial.config.components import Component
 from synthtrial.config.design import StudyConfig
 from synthtrial.workflow import paths
 from synthtrial.workflow.block_sizes import Layout
+from synthtrial.workflow.hashes import fingerprint
 from synthtrial.workflow.loads import Loads
 from synthtrial.workflow.own_code import OwnCode, own_code
 from synthtrial.workflow.plan import Plan
@@ -49,6 +50,20 @@ class Schedule:
                 if planned.key not in self._finished:
                     self._finished[planned.key] = self._current(planned)
         return self._finished[step.key]
+
+    def stored(self, step: Step) -> Record | None:
+        """Its current record, if the store still has its files, or all but those that it drops."""
+        record = self.finished(step)
+        kept = [path for name, path in step.outputs.items() if name not in step.transient]
+        return (
+            record if record and all(self._store.find(p, record.files[p]) for p in kept) else None
+        )
+
+    def is_shown(self, step: Step) -> bool:
+        """Whether the step is finished, and needs no job to bring it back from the store."""
+        if (record := self.finished(step)) is None or not step.announced:
+            return record is not None
+        return all(fingerprint(self._store.at(p)) == content for p, content in record.files.items())
 
     def arrange(self, reuse: bool, tell: Callable[[str], None], touch: bool) -> None:
         """Tidy the reuse experiment's folder, or else the study's. Neither disturbs the other."""

@@ -52,10 +52,8 @@ def _tell(line: str) -> None:
 
 
 class Session:
-    def __init__(
-        self, workflow: Any, config: Mapping[str, Any], ancient: Callable[..., Any]
-    ) -> None:
-        self._workflow, self._ancient = workflow, ancient
+    def __init__(self, workflow: Any, config: Mapping[str, Any]) -> None:
+        self._workflow = workflow
         files = list(dict.fromkeys(internals.config_files(workflow)))
         with _in_one_line():
             for file in files:
@@ -86,10 +84,15 @@ class Session:
 
         def of(wildcards: Any) -> dict[str, Any]:
             with _in_one_line():
-                step, settled = self._step(stage, wildcards)
+                step = self._step(stage, wildcards)
             self._steps |= dict.fromkeys(step.outputs.values(), step)
-            # The time stamps of a finished step's inputs are no reason to run it again.
-            return step.input_paths(self._ancient if settled else str)
+            if step.stored is None:
+                return step.input_paths(str)
+            # Snakemake need not look behind a finished step. `ancient` would not do: it can keep
+            # Snakemake from making the missing files that come after the step.
+            may_run = step.announced or step.transient
+            awaited = [file.path for file in step.input_files()] if may_run else []
+            return {"awaited": [path for path in awaited if not self._store.at(path).exists()]}
 
         return of
 
@@ -140,25 +143,27 @@ class Session:
             lines = "".join(f"\n  {cause}" for cause in causes)
             raise SystemExit(f"\nsynthtrial: some jobs failed. What finished is kept.{lines}")
 
-    def _step(self, stage: str, wildcards: Any) -> tuple[Step, bool]:
-        """The step, and whether it is finished and nothing before it can be forced."""
+    def _step(self, stage: str, wildcards: Any) -> Step:
         workflow, store = self._workflow, self._store
         if internals.is_spawned(workflow):
             edition, step = Handover(store.root).take(stage, wildcards)
             self._runner = Runner(store, edition, self._pool)
-            return step, False
+            return step
         with writing(store.root):
             step = self._schedule.step(stage, wildcards)
+            if (first := next(iter(step.outputs.values()))) in self._steps:
+                return step
             outputs = [str(store.at(path)) for path in step.outputs.values()]
-            forcing = internals.forces_any(workflow)
-            if not internals.executes(workflow):
-                if not self._schedule.finished(step):
-                    internals.show_as_outdated(workflow, outputs)
-            elif (first := next(iter(step.outputs.values()))) not in self._steps:
+            if executes := internals.executes(workflow):
                 self._arrange(paths.in_reuse(first))
-                step.forced = forcing and internals.forces(workflow, outputs)
+                step.forced = internals.forces_any(workflow) and internals.forces(workflow, outputs)
+            if internals.may_omit_inputs(workflow):
+                step.stored = self._schedule.stored(step)
+            if executes:
                 Handover(store.root).add(step)
-        return step, bool(self._schedule.finished(step)) and not forcing
+            elif not self._schedule.is_shown(step):
+                internals.show_as_outdated(workflow, outputs)
+        return step
 
     @cached_property
     def _schedule(self) -> Schedule:

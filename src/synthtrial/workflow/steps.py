@@ -12,6 +12,7 @@ from synthtrial.workflow.hashes import digest
 from synthtrial.workflow.job import Task
 from synthtrial.workflow.keys import Edition
 from synthtrial.workflow.own_code import OwnCode
+from synthtrial.workflow.store import Record
 
 
 class File(NamedTuple):
@@ -27,7 +28,7 @@ class Script(NamedTuple):
 
 @dataclass
 class Step:
-    """A plan gives the first group of fields, and `stage` fills in the second."""
+    """A plan gives the first group of fields, `stage` the second, and the session the third."""
 
     task: Any
     inputs: Mapping[str, File | list[File]] = field(default_factory=dict)
@@ -45,6 +46,7 @@ class Step:
     key: str = ""
 
     forced: bool = False
+    stored: Record | None = None  # if it is finished, and Snakemake is not told its inputs
     failed: tuple[str, str] | None = None  # the message and the log of a failure while planning
 
     def __getitem__(self, name: str) -> File:
