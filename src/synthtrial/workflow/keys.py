@@ -43,12 +43,7 @@ class Code(NamedTuple):
 _ANY = ("base/", "config/", "workflow/job.py", "workflow/trial_tasks.py")
 _ROWS = (*_ANY, "datasets/", "results/", "inference/predictions.py", "workflow/trial_blocks.py")
 _DRAWS = (*_ROWS, "plugins/", "generators/", "study/trial.py")
-_UNUSED = (
-    "config/catalog/figures.py",
-    "config/finding.py",
-    "config/loading.py",
-    "config/schema.py",
-)
+_UNUSED = ("config/catalog/figures.py", "config/schema.py")
 # A trial depends on the rows that were read, and not on the code that read them.
 _UNUSED_BY_TRIALS = (*_UNUSED, "datasets/reading/", "datasets/load.py", "datasets/describe.py")
 _DRAWN = Code(("",), libraries=DRAWING)
