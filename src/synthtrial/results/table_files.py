@@ -61,7 +61,7 @@ def read_provenance(path: str | Path) -> dict[str, Any]:
 
 def write_csv(path: str | Path, frame: pd.DataFrame) -> None:
     """Write a CSV whose text a spreadsheet will not run as a formula."""
-    text = frame.select_dtypes(include=["str", "object"]).astype("str")
+    text = frame.loc[:, [dtype.kind == "O" for dtype in frame.dtypes]].astype("string")
     guarded = frame.assign(**text.replace(_FORMULA_START, "'", regex=True))
     with atomic(path) as partial:
         guarded.to_csv(partial, index=False, encoding="utf-8")
