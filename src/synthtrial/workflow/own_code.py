@@ -132,12 +132,14 @@ def _sources(module: Path) -> list[Path]:
 
 def _with_what_they_call(scripts: Iterable[Path]) -> list[Path]:
     files = list(dict.fromkeys(scripts))
+    known = set(map(Path.resolve, files))
     for file in files:
         if is_installed(str(file)):
             continue
         called = [path for name in _imported(file) for path in _sources(file.parent / name)]
         for path in called if file.suffix == ".py" else _mentioned(file):
-            if not any(map(path.samefile, files)):
+            if path.resolve() not in known:
+                known.add(path.resolve())
                 files.append(path)
     return files
 

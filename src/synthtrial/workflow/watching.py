@@ -1,13 +1,14 @@
 """Note the modules that a user's code imports and the files that it opens, by audit hooks."""
 
 import os
+import re
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Iterable
 from functools import cache
-from importlib.metadata import packages_distributions
+from importlib.metadata import packages_distributions, requires
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,23 @@ _EVENTS = {
     *("tempfile.mkdtemp", "subprocess.Popen", "os.system"),
 }
 
-distributions = cache(packages_distributions)
+
+@cache
+def distributions() -> dict[str, list[str]]:
+    """The packages behind each top-level module, but for the numerical ones and what they need.
+
+    A worker may or may not have imported those before a job, and provenance must not vary with it.
+    """
+    needs = (need for name in NUMERICAL.values() for need in requires(name) or ())
+    usual = {_plain(need) for need in (*NUMERICAL.values(), *needs) if "extra ==" not in need}
+    return {
+        module: [name for name in names if _plain(name) not in usual]
+        for module, names in packages_distributions().items()
+    }
+
+
+def _plain(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0].lower().replace("_", "-")
 
 
 class Watch:
@@ -52,9 +69,7 @@ class Watch:
             if path not in files and self._counts(path, was_there=True):
                 files[path], seen = content(path), signature(path)
                 changed = path if seen and self._started < seen[3] <= time.time_ns() else changed
-        libraries = {
-            name for top in new.keys() - NUMERICAL for name in distributions().get(top, ())
-        }
+        libraries = {name for top in new for name in distributions().get(top, ())}
         return Reads(files, {name: version(name) for name in sorted(libraries)}), changed
 
     def _hook(self, event: str, args: tuple[Any, ...]) -> None:
@@ -76,10 +91,11 @@ class Watch:
         if event == "tempfile.mkdtemp":
             self._ignored += (f"{path}/",)
         elif event == "os.rename" or (event == "open" and args[2] & _WRITES):
-            self.written.add(path)
+            if "/__pycache__/" not in path:
+                self.written.add(path)
         elif event != "open":
             # Python's own searches list folders too, and the working folder changes by itself.
-            searching = "importlib" in sys._getframe(2).f_code.co_filename
+            searching = path in sys.path or "importlib" in sys._getframe(2).f_code.co_filename
             if not searching and not self._folder.is_relative_to(path):
                 self._read(f"{path}/")
         elif "/__pycache__/" not in path:
