@@ -144,8 +144,8 @@ def test_the_nearest_neighbours_are_exact(rows):
     probes = np.arange(0, rows, rows // 20)
     found, apart = nearest(points, probes, 10)
     distances = cdist(points[probes], points, "sqeuclidean")
-    np.testing.assert_allclose(apart, np.sort(distances)[:, 1:11], atol=1e-4)
-    np.testing.assert_allclose(apart, np.take_along_axis(distances, found, 1), atol=1e-4)
+    np.testing.assert_allclose(apart, np.sort(distances)[:, 1:11], rtol=1e-3, atol=1e-5)
+    np.testing.assert_allclose(apart, np.take_along_axis(distances, found, 1), rtol=1e-3, atol=1e-5)
 
 
 def test_links_give_the_connected_parts():

@@ -16,7 +16,7 @@ _FEW_COLUMNS = 6
 _MOST_COLUMNS = 64
 _FEWEST_ROWS = 20
 _FEWEST_HITS = 8
-_SHARE = 0.1
+_SHARE = 0.08
 
 
 def interpolated_classes(values: Floats, labels: Ints, rows: Ints, scale: Scale) -> list[int]:
@@ -31,7 +31,7 @@ def interpolated_classes(values: Floats, labels: Ints, rows: Ints, scale: Scale)
     if len(columns) < values.shape[1]:
         values = values.take(columns, axis=1)
         scale = Scale(*(trait[columns] for trait in vars(scale).values()))
-    probes = int(np.clip(200 // len(classes), 16, 64))
+    probes = int(np.clip(256 // len(classes), 16, 128))
     counts = [
         _straight(values, rows[labels[rows] == label], scale, probes, rng) for label in classes
     ]

@@ -23,7 +23,9 @@ _FEWEST_CLUMPS = 12
 # A row's chance to show so clear a gap, and the share of the rows that must show one.
 _CLEAR = ((1e-3, 0.12), (1e-5, STRAYS))
 # Clumps that touch show no clear gap, but widen the gaps around one rank in most rows.
-_WIDENED = 1.35
+_WIDENED = 1.1
+_PEAK = 1.3
+_UNSURE = 60  # in few rows, chance widens the gaps by about this over their number
 _ROWS_TO_WIDEN = 100
 _WHOLE = 2048  # so many rows are searched exactly
 _LEAF = 256
@@ -68,7 +70,7 @@ class _Shape:
 
 def clumps(values: Floats, rows: Ints, scale: Scale) -> Ints | None:
     """A clump's number for each of these distinct rows, or None if they form no clumps."""
-    if len(rows) < _FEWEST_ROWS or (scale.levels == 1).all():
+    if len(rows) < _FEWEST_ROWS or not scale.varying:
         return None
     # Drawing in long tails keeps a few outliers from setting the scale.
     points = scale.points(values, rows)
@@ -79,7 +81,8 @@ def clumps(values: Floats, rows: Ints, scale: Scale) -> Ints | None:
     dimensions = ruler.dimensions(apart)
     gaps = ruler.gaps(apart, dimensions)
     shape = _clear_shape(gaps, apart, len(rows))
-    if shape is None or not shape.fill:
+    # Rows that merely share their codes form loose clumps too.
+    if (shape is None or not shape.fill) and len(scale.fine) > scale.varying / 2:
         shape = _loose_shape(gaps, apart, len(rows)) or shape
     if shape is None:
         return None
@@ -122,7 +125,7 @@ def _loose_shape(gaps: Floats, apart: Floats, rows: int) -> _Shape | None:
     rank = max(ranks, key=widening)
     # Rows on thin sheets or lines widen the gaps at all ranks alike.
     elsewhere = widening(3 * rank if 3 * rank <= gaps.shape[1] else rank // 3)
-    if widening(rank) < _WIDENED * max(1, elsewhere):
+    if widening(rank) < max(_WIDENED, 1 + _UNSURE / rows, _PEAK * elsewhere):
         return None
     size = (4 * rank + 3) // 3 + 1
     return _Shape(_CLEAR[0][0], size, float(np.quantile(apart[:, rank - 1], 0.9)), True)
@@ -146,7 +149,7 @@ def _link(
             inside, chances = _clearest(ruler.gaps(apart, dimensions))
             if shape.fill:
                 close = np.count_nonzero(apart[:, : shape.size - 1] <= shape.reach, axis=1)
-                limit = np.where(chances < shape.chance, inside, close)[:, None]
+                limit = np.where(chances < shape.chance, inside, np.maximum(close, 1))[:, None]
             else:
                 inside *= chances < shape.chance
                 limit = inside[:, None] * (inside[found] == inside[:, None])
@@ -155,6 +158,10 @@ def _link(
             links.append((leaf[at], leaf[found[at, rank]], apart[at, rank]))
         left, right, lengths = map(np.concatenate, zip(*links, strict=True))
         before, units = units.max(), linked_up_to(3 * shape.size, units, left, right, lengths)
+        if shape.fill:
+            # Where that limit has left scraps, they join their neighbours after all.
+            scrap = np.bincount(units)[units[left]] < shape.size / 2
+            units = linked_up_to(6 * shape.size, units, left[scrap], right[scrap], lengths[scrap])
         if before - units.max() < STRAYS * units.max():
             break
     return units

@@ -41,6 +41,10 @@ class Scale:
         """The columns that hold measurements, and not a few codes."""
         return np.flatnonzero(self.levels >= _FINE)
 
+    @property
+    def varying(self) -> int:
+        return int((self.levels > 1).sum())
+
     def points(self, values: Floats, rows: Ints) -> Floats:
         """These rows in single precision. An empty cell lies at the centre."""
         points = np.empty((len(rows), values.shape[1]), np.float32)
@@ -59,33 +63,48 @@ def nearest(points: Floats, probes: Ints, count: int) -> tuple[Ints, Floats]:
 
     A first part of the points bounds the distances, so that little of the rest needs sorting.
     """
-    parts, own = -(-len(points) // _ROWS_AT_ONCE), points[probes]
-    lengths, doubled = np.einsum("ij,ij->i", points, points), -2 * own
-    table = doubled @ points[::parts].T
-    table += lengths[::parts]
-    found = np.argpartition(table, count, axis=1)[:, : count + 1]
-    apart, found = np.take_along_axis(table, found, axis=1), found * parts
-    if parts > 1:
-        owners = np.arange(len(probes)).repeat(count + 1)
-        pieces, bound = [(owners, found.ravel(), apart.ravel())], apart.max(axis=1, keepdims=True)
-        for part in range(1, parts):
-            table = doubled @ np.ascontiguousarray(points[part::parts]).T
-            table += lengths[part::parts]
-            at, to = np.divmod(np.flatnonzero(table < bound), table.shape[1])
-            pieces.append((at, to * parts + part, table[at, to]))
-            if part & (part + 1) == 0 or part == parts - 1:
-                owners, others, distances = map(np.concatenate, zip(*pieces, strict=True))
-                order = np.lexsort((distances, owners))
-                starts = np.searchsorted(owners[order], np.arange(len(probes)))
-                best = order[starts[:, None] + np.arange(count + 1)]
-                found, apart = others[best], distances[best]
-                pieces, bound = (
-                    [(owners[best].ravel(), found.ravel(), apart.ravel())],
-                    apart[:, -1:],
-                )
-    apart = np.maximum(apart + lengths[probes, None], 0)
-    order = np.argsort(np.where(found == probes[:, None], -1, apart), axis=1, stable=True)[:, 1:]
-    return np.take_along_axis(found, order, axis=1), np.take_along_axis(apart, order, axis=1)
+    parts = -(-len(points) // _ROWS_AT_ONCE)
+    lengths, doubled = np.einsum("ij,ij->i", points, points), -2 * points[probes]
+
+    def distances(part: int) -> Floats:
+        table = doubled @ np.ascontiguousarray(points[part::parts]).T
+        table += lengths[part::parts]
+        table += lengths[probes, None]
+        own = np.flatnonzero(probes % parts == part)
+        table[own, probes[own] // parts] = np.inf
+        return table
+
+    found, apart = _smallest(distances(0), count)
+    found, owners = found * parts, np.arange(len(probes)).repeat(count)
+    pieces = []
+    for part in range(1, parts):
+        table = distances(part)
+        at, to = np.divmod(np.flatnonzero(table < apart[:, -1:]), table.shape[1])
+        pieces.append((at, to * parts + part, abs(table[at, to])))
+        if part & (part + 1) == 0 or part == parts - 1:
+            pieces.append((owners, found.ravel(), apart.ravel()))
+            at, to, far = map(np.concatenate, zip(*pieces, strict=True))
+            order = np.lexsort((far, at))
+            best = order[np.searchsorted(at[order], owners[::count])[:, None] + np.arange(count)]
+            found, apart, pieces = to[best], far[best], []
+    return found, apart
+
+
+def _smallest(table: Floats, count: int) -> tuple[Ints, Floats]:
+    """Each row's least cells and their places, to three digits. The table is overwritten.
+
+    Positive floats sort as their bits do. With its place in a cell's last bits, one fast sort of
+    integers does the work of a slow `argsort`. Rounding may have made a zero negative.
+    """
+    place, bits = (1 << (table.shape[1] - 1).bit_length()) - 1, table.view(np.int32)
+    bits &= 0x7FFFFFFF - place
+    bits |= np.arange(table.shape[1], dtype=np.int32)
+    if table.shape[1] > 16 * count:
+        bits.partition(count, axis=1)
+        bits = bits[:, :count]
+    bits.sort(axis=1)
+    least = bits[:, :count]
+    return (least & place).astype(np.intp), (least & ~place).view(np.float32)
 
 
 def leaves(points: Floats, most: int, rng: np.random.Generator) -> Iterator[Ints]:

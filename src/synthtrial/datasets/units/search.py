@@ -77,8 +77,8 @@ def with_holdout(
     dataset = _with_giveaway(dataset, real[~held], units.numbers[~held])
     groups = dataset.groups
     if units.found:
-        groups = len(real) + np.arange(len(dataset.labels))
-        groups[real] = units.numbers
+        groups = 2 * len(real) + np.arange(len(dataset.labels))
+        groups[real] = 2 * units.numbers + held
         groups = numbered(groups)
     done = f"every trial holds out the {counted(len(holdout), 'row')} of {title}"
     note = _sentence(units.found, done, "and")
@@ -101,7 +101,7 @@ class _Rows:
         """Each row's clump. Coarse columns blur the distances, so the others get a look alone."""
         if (found := clumps(self.values, self.firsts, self.scale)) is not None:
             return found[self.kinds]
-        if 2 <= len(self.scale.fine) < min(int((self.scale.levels > 1).sum()), _SHARP):
+        if 2 <= len(self.scale.fine) < min(self.scale.varying, _SHARP):
             fine = _Rows(self.values.take(self.scale.fine, axis=1))
             if (found := clumps(fine.values, fine.firsts, fine.scale)) is not None:
                 return found[fine.kinds]

@@ -139,6 +139,7 @@ class _Repeats:
                 return False
             distances.append(self.values[np.ix_(taken.ravel(), columns)])
         cells = np.concatenate(distances)
+        cells[np.isinf(cells)] = np.nan
         rows = np.arange(len(cells))
         points = np.arcsinh(Scale.of(cells, rows).points(cells, rows))
         apart = abs(points[::2] - points[1::2]).sum(axis=1)
