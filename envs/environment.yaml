@@ -10,7 +10,7 @@ dependencies:
   - imbalanced-learn >=0.14.1
   - matplotlib-base >=3.11
   - numba >=0.62
-  - numpy >=2.2
+  - numpy >=2.2.2
   - pandas >=2.2.3
   - pyarrow >=21
   - scikit-learn >=1.7

@@ -115,7 +115,9 @@ def _read_answer(request: Request, label: str, path: Path) -> GeneratedRows:
     dataset = request.training.dataset
     texts = [label, *(dataset.columns[column] for column in dataset.categories)]
     with explained("reading its output as CSV"):
-        table = pd.read_csv(path, dtype=dict.fromkeys(texts, str), na_filter=False)
+        table = pd.read_csv(
+            path, dtype=dict.fromkeys(texts, str), na_filter=False, float_precision="round_trip"
+        )
     if label not in table:
         raise UserError(
             f'its output has no column "{label}". Write a comma-separated file with the header '
