@@ -3,6 +3,7 @@
 trials: 15
 holdout: 0.2
 per_class: 1000
+metric: accuracy
 arms: [mixed, generated]
 datasets:
   fisheriris: {source: data/fisheriris.mat, features: meas, label: species, independent: true}

@@ -2,20 +2,6 @@
 # A dataset's own figures need only its own files, so they are drawn while others still train.
 
 
-rule project:
-    input:
-        unpack(session.inputs("project", workflow.source_path("../scripts/project.py"))),
-    output:
-        **paths.PROJECT,
-    log:
-        paths.log("project", "dataset", *paths.SOURCE),
-    priority: 20
-    resources:
-        **session.resources,
-    run:
-        session.run(output, log)
-
-
 rule panels:
     input:
         unpack(session.inputs("panels", workflow.source_path("../scripts/panels.py"))),
@@ -50,6 +36,7 @@ rule report:
         page=report(paths.REPORT["page"], category="Report"),
         latex=report(paths.REPORT["latex"], category="For the paper"),
         methods=report(paths.REPORT["methods"], category="For the paper"),
+        methods_latex=report(paths.REPORT["methods_latex"], category="For the paper"),
     log:
         paths.log("report"),
     localrule: True

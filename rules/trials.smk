@@ -3,6 +3,9 @@
 
 GENERATED = paths.GENERATE["generated"]
 
+# Run while the study is planned, so that it can stop all training.
+session.script("check_classifier", workflow.source_path("../scripts/check_classifier.py"))
+
 
 rule generate:
     input:
@@ -15,8 +18,9 @@ rule generate:
     priority: 10
     resources:
         **session.resources,
+        attempt=lambda wildcards, attempt: attempt,
     run:
-        session.run(output, log)
+        session.run(output, log, resources.attempt)
 
 
 # It outranks `generate`, so that rows are trained on while they are still in the page cache.
@@ -34,7 +38,7 @@ rule train:
         session.run(output, log)
 
 
-# The real arm needs no generator, so all of them share it.
+# The real arm and its learning curve need no generator, so all of them share these.
 rule train_real:
     input:
         unpack(session.inputs("train_real", workflow.source_path("../scripts/train.py"))),
@@ -43,6 +47,34 @@ rule train_real:
     log:
         paths.log("train_real", "dataset", "classifier", "real_fraction", "block"),
     priority: 10
+    resources:
+        **session.resources,
+    run:
+        session.run(output, log)
+
+
+rule train_control:
+    input:
+        unpack(session.inputs("train_control", workflow.source_path("../scripts/train.py"))),
+    output:
+        **paths.TRAIN_CONTROL,
+    log:
+        paths.log("train_control", "dataset", "classifier", "per_class", "real_fraction", "block"),
+    priority: 10
+    resources:
+        **session.resources,
+    run:
+        session.run(output, log)
+
+
+rule fidelity:
+    input:
+        unpack(session.inputs("fidelity", workflow.source_path("../scripts/fidelity.py"))),
+    output:
+        **paths.FIDELITY,
+    log:
+        paths.log("fidelity", "dataset", *paths.SOURCE),
+    priority: 20
     resources:
         **session.resources,
     run:

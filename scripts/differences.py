@@ -3,35 +3,50 @@
 from collections.abc import Iterator
 
 from synthtrial.base.files import read_json
-from synthtrial.config.arms import Setting
+from synthtrial.config.arms import Fit, Scope
+from synthtrial.inference.predictions import Predictions
 from synthtrial.results.dataset_files import read_dataset, stamped
+from synthtrial.results.generated_files import read_summary
 from synthtrial.results.table_files import write_table
-from synthtrial.results.trial_files import read_arms
-from synthtrial.study.analysis import score_tables
-from synthtrial.study.notes import GenerationSummary, Source
-from synthtrial.study.tally import Tally
+from synthtrial.results.trial_files import read_arms, read_splits
+from synthtrial.study.scoring_tables import score_tables
 from synthtrial.workflow.job import Job
 from synthtrial.workflow.table_tasks import Differences
 
 
 def main(job: Job[Differences]) -> None:
-    dataset = read_dataset(job.input["dataset"])
-    settings = job.config.settings
-    blocks = len(job.input["predictions"]) // len(settings)
-    summaries: dict[Source, GenerationSummary] = {}
+    dataset, design = read_dataset(job.input["dataset"]), job.config.design
+    blocks = len(job.input["splits"])
 
-    def tallies() -> Iterator[tuple[Setting, Tally]]:
-        for place, setting in enumerate(settings):
-            own = slice(place * blocks, (place + 1) * blocks)
-            tally = Tally(dataset, job.config.metric)
-            for arms in read_arms(job.input["predictions"][own], job.input.get("real", [])[own]):
-                tally.add(arms)
-            summaries[setting[:3]] = summary = GenerationSummary()
-            for path in job.input["generation"][own]:
-                summary.add(GenerationSummary(**read_json(path)["summary"]))
-            yield setting, tally
+    def blocks_of(name: str, place: int) -> tuple[str, ...]:
+        return tuple(job.input.get(name, [])[place * blocks : (place + 1) * blocks])
 
-    holdouts = (next(iter(a.values())).rows for a in read_arms(job.input["predictions"][:blocks]))
-    frames = score_tables(dataset, tallies(), summaries, holdouts, job.config.ranked_by_svm)
-    for name, frame in frames.items():
-        write_table(job.output[name], frame, stamped(job.provenance, job.input["dataset"]))
+    sources = design.sources()
+    summaries = {s: read_summary(*blocks_of("generation", at)) for at, s in enumerate(sources)}
+    fidelity = {
+        source: read_json(path)["fidelity"]
+        for source, path in zip(sources, job.input["fidelity"], strict=True)
+    }
+    # For each scope, each series of blocks and a setting that it serves.
+    series: dict[Scope, dict[tuple[str, ...], tuple[str, str]]] = {s: {} for s in design.scopes()}
+    for place, setting in enumerate(design.settings()):
+        own = ["predictions"] * (not summaries[setting.source].failure)
+        for name in (*own, "real", "curve", "control"):
+            if paths := blocks_of(name, place):
+                series[setting.scope][paths] = setting[:2]
+
+    def trials(scope: Scope) -> Iterator[dict[Fit, Predictions]]:
+        for arms in zip(*map(read_arms, series[scope]), strict=True):
+            yield {
+                Fit.of(arm, *source): made
+                for own, source in zip(arms, series[scope].values(), strict=True)
+                for arm, made in own.items()
+            }
+
+    holdouts = (split.holdout for path in job.input["splits"] for split in read_splits(path))
+    predictions = {scope: trials(scope) for scope in series}
+    tables = score_tables(
+        dataset, design, predictions, summaries, fidelity, holdouts, job.config.positive
+    )
+    for name, table in tables.items():
+        write_table(job.output[name], table, stamped(job.provenance, job.input["dataset"]))

@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 
 from synthtrial.base.files import atomic
 from synthtrial.config.catalog.figures import FIGURES
+from synthtrial.report.text.phrases import deciding
 from synthtrial.results.table_files import read_table
 from synthtrial.workflow.job import Job
 from synthtrial.workflow.table_tasks import Figure
@@ -11,7 +12,7 @@ from synthtrial.workflow.table_tasks import Figure
 
 def main(job: Job[Figure]) -> None:
     config = job.config
-    rows = read_table(job.input["table"]).to_dict("records")
+    rows = deciding(read_table(job.input["table"]).to_dict("records"))
     if config.datasets is not None:
         rows = [row for row in rows if row["dataset"] in config.datasets]
     page = {"page": slice(*config.page)} if config.page else {}

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from synthtrial.base.files import write_json
-from synthtrial.generators.generated import Generated
+from synthtrial.generators.generated import Generated, GenerationSummary
 from synthtrial.results.dataset_files import read_dataset, stamped
-from synthtrial.results.generated_files import write_generated
+from synthtrial.results.generated_files import write_generated, write_summary
 from synthtrial.results.trial_files import read_splits
 from synthtrial.study.capacity import check_disk, check_memory, generated_bytes
-from synthtrial.study.notes import GenerationSummary
 from synthtrial.study.trial import Trial
 from synthtrial.workflow.job import Job
 from synthtrial.workflow.trial_tasks import Generate
@@ -17,6 +15,12 @@ from synthtrial.workflow.trial_tasks import Generate
 
 def main(job: Job[Generate]) -> None:
     dataset, config = read_dataset(job.input["dataset"]), job.config
+    provenance = stamped(job.provenance, job.input["dataset"])
+    if config.failure:
+        write_generated(job.output["generated"], [], provenance)
+        write_summary(job.output["generation"], GenerationSummary(failure=config.failure))
+        return
+
     generator = config.generator
     per_class, compact = config.per_class, generator.has("compact")
     check_memory(dataset, per_class, in_span=config.stays_compact)
@@ -34,7 +38,5 @@ def main(job: Job[Generate]) -> None:
             summary.add(generation)
             yield split.trial, generation.rows
 
-    write_generated(
-        job.output["generated"], trials(), stamped(job.provenance, job.input["dataset"])
-    )
-    write_json(job.output["generation"], {"summary": vars(summary)})
+    write_generated(job.output["generated"], trials(), provenance)
+    write_summary(job.output["generation"], summary)

@@ -1,5 +1,7 @@
 """Draw one dataset's own figures, as a piece of the report's HTML."""
 
+from functools import cache
+
 from synthtrial.base.files import write_text
 from synthtrial.report.page.panels import dataset_panels
 from synthtrial.results.table_files import read_table
@@ -8,7 +10,10 @@ from synthtrial.workflow.table_tasks import Panels
 
 
 def main(job: Job[Panels]) -> None:
-    views = map(read_table, job.input.pop("projections"))
-    projections = dict(zip(job.config.generators, views, strict=True))
+    files = {
+        name: dict(zip(job.config.sources, job.input.pop(name), strict=True))
+        for name in ("shares", "projection")
+    }
     tables = {name: read_table(path) for name, path in job.input.items()}
-    write_text(job.output["panels"], dataset_panels(tables, projections, job.config.setting))
+    of_source = cache(lambda name, source: read_table(files[name][source]))
+    write_text(job.output["panels"], dataset_panels(tables, of_source))

@@ -1,5 +1,6 @@
 """Test every comparison on one dataset, before any adjustment."""
 
+from synthtrial.base.files import read_json
 from synthtrial.results.table_files import read_provenance, read_table, write_table
 from synthtrial.study.analysis import tested_tables
 from synthtrial.workflow.job import Job
@@ -7,10 +8,8 @@ from synthtrial.workflow.table_tasks import Tests
 
 
 def main(job: Job[Tests]) -> None:
-    config, settings = job.config, job.config.settings
+    facts = read_json(job.input.pop("description"))
     scores = {name: read_table(path) for name, path in job.input.items()}
-    tables = tested_tables(
-        config.dataset, scores, settings, config.metric, config.alpha, config.margin
-    )
-    for name, table in tables.items():
-        write_table(job.output[name], table, read_provenance(job.input["trials"]) | job.provenance)
+    provenance = read_provenance(job.input["evidence"]) | job.provenance
+    for name, table in tested_tables(job.config.dataset, facts, scores, job.config.design).items():
+        write_table(job.output[name], table, provenance)

@@ -1,7 +1,7 @@
 """Sources of fresh datasets. Every row is drawn independently, so class counts fall by chance."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +16,7 @@ class Sample:
     values: Floats
     labels: Ints
     groups: Ints | None = None
+    categories: dict[int, tuple[str, ...]] = field(default_factory=dict)
 
 
 Population = Callable[[np.random.Generator, int], Sample]
@@ -42,6 +43,19 @@ def rings(rng: np.random.Generator, rows: int) -> Sample:
     values = rng.standard_normal((rows, 3))
     radius = 1 + labels + 0.45 * rng.standard_normal(rows)
     return Sample(values * (radius / np.linalg.norm(values, axis=1))[:, np.newaxis], labels)
+
+
+def with_categories(numbers: Population, columns: int, levels: int) -> Population:
+    """The first columns of another population, cut into categories in no useful order."""
+    names, order = tuple("abcdefgh"[:levels]), np.roll(np.arange(levels), 1)[::-1]
+
+    def draw(rng: np.random.Generator, rows: int) -> Sample:
+        sample = numbers(rng, rows)
+        cuts = np.linspace(-1, 1.5, levels - 1)
+        sample.values[:, :columns] = order[np.digitize(sample.values[:, :columns], cuts)]
+        return Sample(sample.values, sample.labels, None, dict.fromkeys(range(columns), names))
+
+    return draw
 
 
 def subjects(mean_size: int, distance: float, *, one_label: bool) -> Population:

@@ -1,26 +1,29 @@
 """The tables and the figure of docs/calibration.md."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
+from scipy.stats import binom
 
 _SHOWN_TRIALS = (15, 100)
 _COLOURS = {"independent trials": "#d55e00", "corrected t": "#999999", "default": "#0072b2"}
 
 
-def tables(results: Mapping[str, pd.DataFrame]) -> Iterator[tuple[str, pd.DataFrame]]:
-    every = results["coverage"]
-    accuracy = every[every.metric == "accuracy"]
-    for role, rows in accuracy.groupby("role", sort=False):
-        yield f"Accuracy, {role} cells", _overview(rows, ["method"])
-    yield "Each cell", _by_cell(accuracy)
-    others = every[(every.metric != "accuracy") & (every.method != "independent trials")]
-    for role, rows in others.groupby("role", sort=False):
-        yield f"Other metrics, {role} cells", _overview(rows, ["metric", "method"])
-    yield "Extra fits", _overview(results["halves"].assign(trials=15), ["method"])
-    yield "Noise", results["noise"].groupby(["role", "method"], sort=False).sum(numeric_only=True)
-    yield "Advice", results["advice"].groupby(["role", "advised as"]).sum(numeric_only=True)
+def tables(found: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    default = found[found.method == "default"]
+    yield "Methods", _overview(found, "method")
+    yield "Metrics", _overview(default, "metric")
+    yield "Cells", _overview(default, "cell")
+    keys = ["cell", "metric", "comparison", "trials"]
+    misses, power = (
+        found.pivot(index=keys, columns="method", values=v) for v in ("misses", "power")
+    )
+    covered = power[misses["corrected t"] <= 8][["default", "corrected t"]]
+    yield (
+        "Power where the corrected t covers",
+        covered.groupby("trials").mean().map("{:.1f}%".format),
+    )
 
 
 def markdown(table: pd.DataFrame) -> str:
@@ -33,7 +36,7 @@ def draw(coverage: pd.DataFrame, path: Path) -> None:
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
-    judged = coverage[(coverage.metric == "accuracy") & (coverage.role == "judging")]
+    judged = coverage[coverage.metric == "accuracy"]
     figure = Figure(figsize=(8, 3.6), layout="constrained")
     panels = figure.subplots(1, len(_SHOWN_TRIALS), sharex=True, sharey=True)
     for panel, trials in zip(panels, _SHOWN_TRIALS, strict=True):
@@ -54,26 +57,18 @@ def draw(coverage: pd.DataFrame, path: Path) -> None:
         figure.savefig(path, metadata={"Date": None})
 
 
-def _overview(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    groups = rows.groupby(keys, sort=False)
+def _overview(rows: pd.DataFrame, key: str) -> pd.DataFrame:
+    """Misses are beyond simulation error if a true 8% gives as many under 1 time in 40."""
+    beyond = rows.misses > 100 * binom.ppf(0.975, rows.datasets, 0.08) / rows.datasets
+    groups = rows.assign(over=rows.misses > 8, beyond=beyond).groupby(key, sort=False)
     table = {
         "mean misses": groups.misses.mean().map("{:.1f}%".format),
         "worst": groups.misses.max().map("{:.1f}%".format),
-        "over 8%": groups.misses.agg(lambda misses: f"{(misses > 8).sum()} of {len(misses)}"),
+        "over 8%": groups.over.agg(lambda over: f"{over.sum()} of {len(over)}"),
+        "beyond error": groups.beyond.sum(),
     }
     for trials, own in rows.groupby("trials"):
-        widths = own.groupby(keys, sort=False).width.median()
-        table[f"width at {trials}"] = widths.map("{:.2f}".format)
-    table["power"] = groups.power.mean().map("{:.0f}%".format)
-    return pd.DataFrame(table)
-
-
-def _by_cell(rows: pd.DataFrame) -> pd.DataFrame:
-    keys = ["role", "cell"]
-    table = {"trials": rows.groupby(keys, sort=False).trials.max()}
-    for method in ("default", "corrected t"):
-        own = rows[rows.method == method].groupby(keys, sort=False)
-        table[f"{method}: worst"] = own.misses.max().map("{:.1f}%".format)
-        table[f"{method}: width"] = own.width.median().map("{:.2f}".format)
-        table[f"{method}: power"] = own.power.mean().map("{:.0f}%".format).replace("nan%", "")
-    return pd.DataFrame(table)
+        table[f"width at {trials}"] = (
+            own.groupby(key, sort=False).width.median().map("{:.2f}".format)
+        )
+    return pd.DataFrame(table, index=groups.size().index).fillna("")

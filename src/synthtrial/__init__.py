@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from synthtrial.config.catalog.generators import GENERATORS
 
 if TYPE_CHECKING:
-    from synthtrial.api.compare import Study as Study
     from synthtrial.api.compare import compare as compare
     from synthtrial.api.generate_table import generate as generate
     from synthtrial.api.judge_tables import judge as judge
+    from synthtrial.api.study_object import Study as Study
     from synthtrial.base.errors import UserError as UserError
     from synthtrial.classifiers.svm.estimator import OneVsOneSVM as OneVsOneSVM
     from synthtrial.holdout.auditing import audit as audit
@@ -20,7 +20,7 @@ __version__ = "0.1.0"
 # Names load on first use: the command and the Snakefile import this package on every start.
 _MODULES = {
     "OneVsOneSVM": "classifiers.svm.estimator",
-    "Study": "api.compare",
+    "Study": "api.study_object",
     "UserError": "base.errors",
     "audit": "holdout.auditing",
     "compare": "api.compare",

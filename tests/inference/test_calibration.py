@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from benchmarks.calibration.methods import studies
 
 from benchmarks.calibration.cells import Cell
 from benchmarks.calibration.measure import coverage
-from benchmarks.calibration.methods import studies
 from benchmarks.calibration.populations import shifted
 from benchmarks.calibration.simulate import simulate
 

@@ -2,14 +2,14 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from synthtrial.inference.adjust import adjust
+from synthtrial.inference.comparing import null_distributions, run_tests
+from synthtrial.inference.population import method_description
 
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.splits import partition
-from synthtrial.inference.adjust import adjust
-from synthtrial.inference.comparing import null_distributions, run_tests
 from synthtrial.inference.evidence import RowLedger
 from synthtrial.inference.multiplicity import adjusted, next_level
-from synthtrial.inference.population import method_description
 from synthtrial.inference.predictions import Predictions
 from synthtrial.inference.scoring import SCORERS
 from synthtrial.study.tally import Tally

@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 from report.reading import LABELS, ORDER, assert_numbers
+from synthtrial.inference.population import method_description
 
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.config.design import StudyConfig
-from synthtrial.inference.population import method_description
 from synthtrial.inference.scoring import METRICS
 from synthtrial.report.text.latex import latex_table
 from synthtrial.report.text.methods import methods_paragraph

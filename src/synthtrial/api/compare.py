@@ -1,60 +1,27 @@
 """`compare`: one dataset's study in this process, by the same steps as the workflow."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
 from itertools import product
 from typing import Any
 
-import pandas as pd
-
+from synthtrial.api.study_object import Study
 from synthtrial.base.blas import one_thread
 from synthtrial.base.errors import UserError
-from synthtrial.config.arms import Setting
+from synthtrial.classifiers.choosing import check_probabilities
 from synthtrial.config.components import Component
 from synthtrial.config.design import Design
 from synthtrial.config.loading import validate
 from synthtrial.config.naming import name_from
-from synthtrial.datasets.dataset import Dataset
+from synthtrial.datasets.describe import describe
 from synthtrial.datasets.load import MEMORY_KEYS, dataset_from_memory
-from synthtrial.datasets.splits import Split, partition
-from synthtrial.inference.predictions import Predictions
-from synthtrial.report.text.terminal import summary
+from synthtrial.datasets.splits import partition
 from synthtrial.study.analysis import (
     adjusted_tables,
-    score_tables,
     tested_tables,
 )
 from synthtrial.study.capacity import check_memory
-from synthtrial.study.notes import GenerationSummary, Source
-from synthtrial.study.tally import Tally
-from synthtrial.study.trial import Trial
-
-
-@dataclass(frozen=True, repr=False)
-class Study:
-    """The tables of one dataset's study. They equal the workflow's tables of the same names."""
-
-    config: Design
-    comparisons: pd.DataFrame
-    trials: pd.DataFrame
-    differences: pd.DataFrame
-    recalls: pd.DataFrame
-    generation: pd.DataFrame
-    notes: pd.DataFrame
-
-    def __repr__(self) -> str:
-        return summary(self.comparisons, self.notes, self.config.alpha, self.config.margin)
-
-    def _repr_html_(self) -> str:
-        from synthtrial.report.page.notebook import study_html
-
-        return study_html(self.comparisons, self.notes, self.config.alpha, self.config.margin)
-
-    def plot(self) -> Any:
-        """A matplotlib figure of every difference, with its interval and the margin."""
-        from synthtrial.report.page.notebook import study_figure
-
-        return study_figure(self.comparisons, self.config.alpha, self.config.margin)
+from synthtrial.study.positive import positive_class
+from synthtrial.study.running import Run
+from synthtrial.study.scoring_tables import score_tables
 
 
 def compare(X: Any, y: Any, *, name: str = "data", groups: Any = None, **keys: Any) -> Study:
@@ -66,54 +33,27 @@ def compare(X: Any, y: Any, *, name: str = "data", groups: Any = None, **keys: A
     on one side of every split. `name` seeds the trials, as a dataset's name does in a config.
     """
     dataset_keys = {key: keys.pop(key) for key in MEMORY_KEYS if key in keys}
+    positive = None if (given := keys.pop("positive", None)) is None else str(given)
     objects = {key: _set_objects_aside(keys, key) for key in ("generators", "classifiers")}
     design = validate(Design, keys, "compare")
     dataset = dataset_from_memory(name, X, y, groups, **dataset_keys)
+    own = design.resolved(dataset.class_sizes.tolist())
+    positive_class(dataset.classes, dataset.class_sizes, positive)
     for generator, per_class in product(design.generators, design.per_class):
         check_memory(dataset, str(per_class), design.stays_compact(generator))
     generators = {entry.name: entry for entry in design.generators} | objects["generators"]
     classifiers = {entry.name: entry for entry in design.classifiers} | objects["classifiers"]
-    tallies = {setting: Tally(dataset, design.metric) for setting in design.settings()}
-    summaries = {setting[:3]: GenerationSummary() for setting in tallies}
+    check_probabilities(design.probability_metric, classifiers)
+    run, trials = Run(dataset, own, generators, classifiers), range(own.trial_count)
     with one_thread():
-        for split in _splits(dataset, design):
-            for setting, arms in _run(dataset, split, design, generators, classifiers, summaries):
-                tallies[setting].add(arms)
-        holdouts = (split.holdout for split in _splits(dataset, design))
-        tables = score_tables(dataset, tallies.items(), summaries, holdouts, design.ranked_by_svm())
-        tables |= tested_tables(
-            name, tables, list(tallies), design.metric, design.alpha, design.margin
+        run.run(trials)
+        holdouts = (partition(dataset, own.seed, trial, own.holdout).holdout for trial in trials)
+        fidelity = {source: measured.row() for source, measured in run.fidelity.items()}
+        tables = score_tables(
+            dataset, design, run.predictions(), run.summaries, fidelity, holdouts, positive
         )
-    tables |= adjusted_tables(tables, {}, design.alpha, design.margin, design.correction)
-    return Study(design, **{field.name: tables[field.name] for field in fields(Study)[1:]})
-
-
-def _splits(dataset: Dataset, design: Design) -> Iterator[Split]:
-    return (partition(dataset, design.seed, t, design.holdout) for t in range(design.trials))
-
-
-def _run(
-    dataset: Dataset,
-    split: Split,
-    design: Design,
-    generators: Mapping[str, Any],
-    classifiers: Mapping[str, Any],
-    summaries: Mapping[Source, GenerationSummary],
-) -> Iterator[tuple[Setting, dict[str, Predictions]]]:
-    """Every setting's arms on one split. Settings share their real arm and their generated rows."""
-    for fraction in design.real_fraction:
-        trial = Trial(dataset, split, design.seed, fraction)
-        real = {
-            name: trial.train(classifier, ["real"], None) if "real" in design.arms else {}
-            for name, classifier in classifiers.items()
-        }
-        for generator, per_class in product(generators, map(str, design.per_class)):
-            generation = trial.generate(generators[generator], per_class)
-            summaries[generator, per_class, fraction].add(generation)
-            arms = [arm for arm in design.arms_of(per_class) if arm != "real"]
-            for name, classifier in classifiers.items():
-                made = trial.train(classifier, arms, generation.rows)
-                yield Setting(generator, per_class, fraction, name), made | real[name]
+        tables |= tested_tables(name, describe(dataset), tables, own)
+    return Study.of(own, tables | adjusted_tables(tables, {}, own))
 
 
 def _set_objects_aside(keys: dict[str, Any], key: str) -> dict[str, Any]:

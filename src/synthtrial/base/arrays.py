@@ -1,4 +1,4 @@
-"""Array types for annotations."""
+"""Array types for annotations, and sums by group."""
 
 from typing import Any, TypeAlias
 
@@ -8,3 +8,10 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
+
+
+def sums_by(groups: Ints, values: NDArray[Any], count: int) -> Floats:
+    """`np.bincount` for each row of `values`. `groups` is one row for all, or one for each."""
+    offsets = count * np.arange(len(values))[:, np.newaxis]
+    flat = np.bincount((groups + offsets).ravel(), values.ravel(), count * len(values))
+    return np.asarray(flat, float).reshape(-1, count)

@@ -8,6 +8,10 @@ class UserError(ValueError):
     """Bad input. The command and the workflow show its message without a traceback."""
 
 
+class NoRoomError(UserError):
+    """The work does not fit this machine, which is no fault of a generator's."""
+
+
 def suggest(word: object, choices: Iterable[object]) -> str:
     """A sentence, with a leading space, that offers the nearest choice; empty if none is near."""
     by_folded = {str(choice).casefold(): str(choice) for choice in choices}

@@ -8,7 +8,7 @@ from typing import Any
 
 from synthtrial.base.errors import UserError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 class DamagedFileError(UserError):

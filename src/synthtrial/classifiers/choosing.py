@@ -1,11 +1,13 @@
 """From a config entry to a new, unfitted classifier."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from synthtrial.base.errors import UserError
-from synthtrial.classifiers.outside import Outside
+from synthtrial.classifiers.outside import Outside, gives_probabilities
 from synthtrial.classifiers.svm.pairwise import PairwiseSVM
 from synthtrial.config.components import ClassifierConfig
+from synthtrial.config.design import no_probabilities
 from synthtrial.plugins.building import build, call
 from synthtrial.plugins.importing import import_target
 
@@ -33,3 +35,11 @@ def _own(estimator: Any, seed: int) -> PairwiseSVM | Outside:
             f"{type(estimator).__name__} is not a classifier: it needs fit(X, y) and predict(X)."
         )
     return Outside(estimator, seed)
+
+
+def check_probabilities(metric: str | None, classifiers: Mapping[str, Any]) -> None:
+    """Refuse a metric that needs probabilities, if a classifier will not give any."""
+    for name, entry in classifiers.items() if metric else ():
+        made = make_classifier(entry, 0)
+        if not (isinstance(made, Outside) and gives_probabilities(made.estimator)):
+            raise UserError(no_probabilities(str(metric), name))

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from synthtrial.base.errors import UserError, suggest
+from synthtrial.base.files import read_json
 from synthtrial.base.wording import counted, listing, wrapped
 from synthtrial.cli.dataset_options import add_dataset_options, dataset_keys
 from synthtrial.config.components import GeneratorConfig
@@ -15,7 +16,9 @@ _DEFAULT = "cart"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", metavar="FILE", help="a data file or other source, or a config")
+    parser.add_argument(
+        "source", metavar="FILE", help="a data file or other source, a config, or a results folder"
+    )
     parser.add_argument(
         "--output", "-o", required=True, type=Path, help="the .csv or .parquet file to write"
     )
@@ -29,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     amount.add_argument(
         "--rows", type=int, metavar="N", help="how many, in the real class mix (default: as many)"
     )
-    amount.add_argument("--per-class", metavar="N", help="a number, real or balance")
+    amount.add_argument("--per-class", metavar="N", help="a number, auto, real or balance")
     parser.add_argument("--dataset", metavar="NAME", help="which of a config's datasets")
     parser.add_argument("--seed", type=int, metavar="N", help="default: the config's, or 0")
     add_dataset_options(parser)
@@ -70,11 +73,16 @@ def main(args: argparse.Namespace) -> int:
 
 def _config(args: argparse.Namespace) -> tuple[StudyConfig, list[Path]]:
     keys = dataset_keys(args)
-    if not args.dataset and not args.source.lower().endswith((".yaml", ".yml")):
+    stored = Path(args.source, "provenance.json").absolute()
+    if not (args.dataset or stored.is_file()) and not args.source.lower().endswith(
+        (".yaml", ".yml")
+    ):
         given = {"datasets": {"data": {"source": args.source, **keys}}, "generators": [_DEFAULT]}
         return study_config(given), []
     if keys:
         raise UserError(f"with a config, set `{next(iter(keys))}` under its dataset there.")
+    if stored.is_file():  # its paths start from the folder that holds the results
+        return study_config(read_json(stored)["config"], [stored.parent]), [stored.parent]
     file = Path(args.source).absolute()
     return study_config(read_yaml(file), [file]), [file]
 

@@ -15,6 +15,7 @@ from synthtrial.base.errors import UserError
 COMMANDS = {
     "run": "run a study on data files or a config, into results/",
     "inspect": "show how a data file is read",
+    "generate": "fit a generator on all the rows, and write its table",
     "init": "write a commented starter config",
     "space": "show the disk space that earlier work takes in results/, or free it",
     "judge": "judge a finished synthetic table on one holdout",

@@ -1,6 +1,7 @@
 """What was decided about a dataset, as data and as text for a person to check."""
 
 import textwrap
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,12 @@ from synthtrial.base.wording import aligned, printable, shortened
 from synthtrial.datasets.dataset import Dataset
 
 _SHOWN = 12
+_NAMED = 30
 
 
 def describe(dataset: Dataset) -> dict[str, Any]:
     """JSON-ready facts. `groups` and `holdout_rows` are counts, or None if there are none fixed."""
+    numeric = (name for at, name in enumerate(dataset.columns) if at not in dataset.categories)
     return {
         "rows": len(dataset.labels),
         "features": len(dataset.columns),
@@ -25,6 +28,7 @@ def describe(dataset: Dataset) -> dict[str, Any]:
         "units": dataset.units_note,
         "giveaway": dataset.giveaway,
         "categorical": [dataset.columns[column] for column in sorted(dataset.categories)],
+        "first_numeric": list(islice(numeric, _NAMED)),
         "left_out": dict(dataset.left_out),
         "reading": dict(dataset.reading),
         "notes": list(dataset.notes),

@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
+from synthtrial.config.automatic import AUTO_PER_CLASS
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.encoding import Encoding
 
@@ -31,6 +32,9 @@ class TrainingRows:
 
 
 def counts_to_generate(class_sizes: Ints, per_class: str) -> Ints:
+    if per_class == "auto":
+        total = max(class_sizes.sum(), AUTO_PER_CLASS * len(class_sizes))
+        return np.rint(class_sizes * (total / class_sizes.sum())).astype(int)
     if per_class == "real":
         return class_sizes
     if per_class == "balance":

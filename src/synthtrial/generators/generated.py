@@ -1,7 +1,7 @@
 """One trial's generated rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -51,3 +51,19 @@ class Generation:
     count: int
     copies: int  # generated rows that equal a training row
     notes: tuple[str, ...] = ()  # sentences that follow on from 'Generator "NAME" '
+
+
+@dataclass
+class GenerationSummary:
+    """What was noticed about a generator's output, summed over trials."""
+
+    count: int = 0
+    copies: int = 0
+    notes: list[str] = field(default_factory=list)
+    failure: str = ""  # why a trial failed, which fails the setting
+
+    def add(self, other: "Generation | GenerationSummary") -> None:
+        self.count += other.count
+        self.copies += other.copies
+        self.notes = list(dict.fromkeys([*self.notes, *other.notes]))
+        self.failure = self.failure or getattr(other, "failure", "")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from synthtrial.base.arrays import Floats
 from synthtrial.config.arms import SETTING
+from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.inference.multiplicity import adjusted_by_family
 from synthtrial.inference.sign_flip import sign_flip_test
 from synthtrial.inference.verdicts import verdicts
@@ -22,15 +23,19 @@ _SUMMARY = (
 def across_datasets(comparisons: pd.DataFrame, *, alpha: float) -> pd.DataFrame:
     """A row for each setting and comparison, with Holm's correction over the settings.
 
-    `mean_rank` is the setting's place among the settings, by difference, averaged over datasets;
-    1 is the best. A dataset whose difference is NaN fails its rows, and is named in `note`.
+    `mean_rank` is the setting's place among those of its classifier and `real_fraction`, averaged
+    over datasets; 1 is the best. Under a loss, differences are turned so that more is better.
+    A dataset whose difference is NaN fails its rows, and is named in `note`.
     """
     keys = [*SETTING, "comparison"]
     # Rounding lets equal differences tie, whatever order they were summed in.
-    differences = comparisons["difference"].to_numpy(float).round(12)
+    signs = [METRICS[name].sign for name in comparisons["metric"]]
+    differences = comparisons["difference"].to_numpy(float).round(12) * signs
     datasets = comparisons["dataset"].to_numpy()
     places = np.empty(len(comparisons))
-    for rows in _rows_by(comparisons, ["dataset", "comparison"]).values():
+    for rows in _rows_by(
+        comparisons, ["dataset", "classifier", "real_fraction", "comparison"]
+    ).values():
         places[rows] = _ranks(-differences[rows])
     members = _rows_by(comparisons, keys)
     records = [(*key, *_summary(differences[rows], places[rows])) for key, rows in members.items()]

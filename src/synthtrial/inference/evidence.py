@@ -1,94 +1,124 @@
-"""What the holdout rows say about how much an accuracy difference depends on the dataset."""
+"""What the holdouts say about some arms under one metric: all that any contrast of them needs."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from synthtrial.base.arrays import Floats, Ints
-from synthtrial.inference.student import trial_variance
+from synthtrial.base.arrays import Bools, Floats, Ints, sums_by
+from synthtrial.config.catalog.metrics import Metric
 
 
-class RowLedger:
-    """Running sums of each row's gain: 1 if only the first arm gets it right, -1 if the second.
+@dataclass(frozen=True)
+class Evidence:
+    """A unit is what was sampled independently: a row, or a whole group.
 
-    A unit is what was sampled independently: a row or, with groups, a whole group. Gains are
-    weighted by one over the holdout's size, so a trial's add up to its accuracy difference.
+    A unit's residual in a trial is the sum of its rows' parts in the score, each less its class's
+    mean part, and 0 where the unit trained. The matrices are arms x arms.
     """
 
-    def __init__(self, labels: Ints, groups: Ints | None, pairs: Sequence[tuple[int, int]]) -> None:
-        """`pairs` holds the positions of each comparison's two arms."""
-        self._labels = labels
+    metric: Metric
+    scores: Floats  # arms x trials
+    same_trial: Floats  # the products of residuals, summed over units, in the mean trial
+    mean_trial: Floats  # the same for each unit's mean residual over the trials
+    class_parts: Floats  # arms x classes: the parts of a class's rows, summed, in the mean trial
+    rows_seen: Floats  # the n of the least width, for each pair of arms
+    gives_up: Bools  # whether an arm is an SVM, or the like, that calls most rows one class
+    skill: Floats  # how much better an arm scores than always predicting the largest class
+    class_units: Ints  # the units that have a row of the class
+    units_seen: int  # the distinct units that were ever held out
+    one_holdout: bool  # whether every trial has the same training rows and holdout
+
+    @property
+    def trials(self) -> int:
+        return self.scores.shape[1]
+
+    @cached_property
+    def between_trials(self) -> Floats:
+        """The covariance of the arms' scores over the trials."""
+        deviations = self.scores - self.scores.mean(axis=1, keepdims=True)
+        return deviations @ deviations.T / max(self.trials - 1, 1)
+
+
+class Ledger:
+    """Running sums. Class means are known only at the end, so the residuals are multiplied out."""
+
+    def __init__(
+        self, metric: Metric, labels: Ints, groups: Ints | None, positive: int, arms: int
+    ) -> None:
+        self._metric, self._labels, self._groups, self._positive = metric, labels, groups, positive
         self._units = np.arange(len(labels)) if groups is None else groups
-        self._first, self._second = np.transpose(pairs)
-        units, classes = int(self._units.max()) + 1, int(labels.max()) + 1
-        self._differences: list[Floats] = []
-        self._weight, self._squared_weight = np.zeros((2, len(labels)))
-        self._gain, self._weighted_gain, self._squared_gain = np.zeros((3, len(pairs), units))
-        self._class_gain, self._false_calls = np.zeros((2, len(pairs), classes))
+        classes = int(labels.max()) + 1
+        self._scores: list[Floats] = []
+        self._shares = np.zeros(len(labels))  # each row's share of its class in the holdouts
+        self._unit_parts = np.zeros((int(self._units.max()) + 1, arms))
+        self._class_parts, self._parts_by_shares = np.zeros((2, arms, classes))
+        self._squared_parts = np.zeros((arms, arms))
+        self._squared_shares = np.zeros((classes, classes))
 
-    def add(self, rows: Ints, predicted: Ints) -> None:
-        """One trial: its holdout, and the predicted classes as arms x rows."""
-        weight, truth = 1 / len(rows), self._labels[rows]
-        wrong = (predicted != truth) * weight
-        gains = wrong[self._second] - wrong[self._first]
-        by_unit = _sums(self._units[rows], gains, self._gain.shape[1])
-        false_calls = _sums(predicted, wrong, self._class_gain.shape[1])
-        self._differences.append(gains.sum(axis=1))
-        self._weight[rows] += weight
-        self._squared_weight[rows] += weight**2
-        self._gain += by_unit
-        self._weighted_gain += weight * by_unit
-        self._squared_gain += by_unit**2
-        self._class_gain += _sums(truth, gains, self._class_gain.shape[1])
-        self._false_calls += false_calls[self._first] - false_calls[self._second]
+    def add(self, rows: Ints, scores: Floats, parts: Floats) -> None:
+        """One trial: its holdout, each arm's score, and the rows' parts in it as arms x rows."""
+        truth, classes = self._labels[rows], len(self._squared_shares)
+        sizes = np.bincount(truth, minlength=classes)
+        shares, of_classes = 1 / sizes[truth], sums_by(truth, parts, classes)
+        self._scores.append(scores)
+        self._shares[rows] += shares
+        self._class_parts += of_classes
+        if self._groups is None:
+            units, inverse = rows, 1 / np.where(sizes, sizes, np.inf)
+            self._parts_by_shares += of_classes * inverse
+            self._squared_shares += np.diag(inverse)
+        else:
+            units, places = np.unique(self._groups[rows], return_inverse=True)
+            parts = sums_by(places, parts, len(units))
+            unit_shares = np.bincount(places * classes + truth, shares, len(units) * classes)
+            unit_shares = unit_shares.reshape(-1, classes)
+            self._parts_by_shares += parts @ unit_shares
+            self._squared_shares += unit_shares.T @ unit_shares
+        self._unit_parts[units] += parts.T
+        self._squared_parts += parts @ parts.T
 
-    def summary(self) -> dict[str, Floats]:
-        """For each comparison, the terms that docs/statistics.md defines."""
-        labels, units, trials = self._labels, self._units, len(self._differences)
-        unit_sizes, class_sizes = np.bincount(units), np.bincount(labels)
-        class_weight = np.bincount(labels, self._weight)
-        class_mean = self._class_gain / np.where(class_weight, class_weight, 1)
-        expected = _sums(units, class_mean[:, labels], len(unit_sizes))
-        mix = expected - np.outer(class_mean @ class_sizes / len(labels), unit_sizes)
-
-        # Class means are only known now, so the sums of centred gains are multiplied out.
-        weight, squared_weight = (
-            np.bincount(units, by_row) / np.maximum(unit_sizes, 1)
-            for by_row in (self._weight, self._squared_weight)
+    def evidence(self, one_holdout: bool, gives_up: Bools, guess: int) -> Evidence:
+        """`guess` is the place of the arm that always predicts the largest class."""
+        scores = np.array(self._scores).T
+        labels, units, trials = self._labels, self._units, len(self._scores)
+        classes, seen = len(self._squared_shares), self._shares > 0
+        # A class that some holdouts lack has its mean taken over the others.
+        means = self._class_parts / np.maximum(np.bincount(labels, self._shares), 1)
+        crossed = self._parts_by_shares @ means.T
+        same = self._squared_parts - crossed - crossed.T + means @ self._squared_shares @ means.T
+        expected = sums_by(units, means[:, labels] * self._shares, len(self._unit_parts))
+        residuals = (self._unit_parts.T - expected) / trials
+        pairs = np.unique(units[seen] * np.int64(classes) + labels[seen])
+        return Evidence(
+            metric=self._metric,
+            scores=scores,
+            gives_up=gives_up,
+            skill=self._metric.sign * (scores - scores[guess]).mean(axis=1),
+            same_trial=same / trials,
+            mean_trial=residuals @ residuals.T,
+            class_parts=self._class_parts / trials,
+            rows_seen=self._rows_seen(seen),
+            class_units=np.bincount(pairs % classes, minlength=classes),
+            units_seen=len(np.unique(units[seen])),
+            one_holdout=one_holdout,
         )
-        same_trial = (
-            self._squared_gain - 2 * expected * self._weighted_gain + expected**2 * squared_weight
-        ).sum(axis=1)
-        any_trials = ((self._gain - expected * weight) ** 2).sum(axis=1)
-
-        classes = len(class_sizes)
-        class_units = np.bincount(np.unique(units * np.int64(classes) + labels) % classes)
-        held_sizes = class_sizes[class_weight > 0]
-        evenness = len(held_sizes) ** 2 / (held_sizes.sum() * (1 / held_sizes).sum())
-        rows_seen = self._rows_seen(weight > 0)
-        return {
-            "accuracy_variance": trial_variance(np.transpose(self._differences)),
-            "row_variance": same_trial / trials,
-            "row_covariance": (any_trials - same_trial) / max(trials * (trials - 1), 1),
-            "class_mix": (mix**2).sum(axis=1) / len(labels) ** 2,
-            "class_learning": (self._false_calls / trials) ** 2 @ (1 / np.maximum(class_units, 1)),
-            "units_seen": np.full(len(rows_seen), np.count_nonzero(weight)),
-            "rows_seen": rows_seen,
-            "balanced_rows_seen": rows_seen * evenness,
-        }
 
     def _rows_seen(self, seen: np.ndarray) -> Floats:
-        """The n of the rule of three: the distinct rows held out.
+        """The distinct rows held out, but fewer where they come in groups or uneven classes.
 
-        Groups on which the arms never differed count as one row each. The more groups show a
+        Groups on which two arms never differed count as one row each. The more groups show a
         difference, the better the variance is measured, and the nearer n comes to the rows.
         """
-        quiet = np.count_nonzero(seen & (self._squared_gain == 0), axis=1)
-        return np.minimum(np.count_nonzero(self._weight), seen.sum() ** 2 / np.maximum(quiet, 1))
-
-
-def _sums(index: Ints, weights: Floats, size: int) -> Floats:
-    """`np.bincount` for each row of `weights`."""
-    offsets = size * np.arange(len(weights))[:, np.newaxis]
-    flat = np.bincount((index + offsets).ravel(), weights.ravel(), size * len(weights))
-    return np.asarray(flat, float).reshape(-1, size)
+        arms = len(self._squared_parts)
+        rows = np.full((arms, arms), float(seen.sum()))
+        if self._groups is not None:
+            held = self._unit_parts[np.unique(self._groups[seen])]
+            quiet = np.array([(held == held[:, [arm]]).sum(axis=0) for arm in range(arms)])
+            rows = np.minimum(rows, len(held) ** 2 / np.maximum(quiet, 1))
+        sizes = np.bincount(self._labels[seen], minlength=len(self._squared_shares))
+        if self._metric.needs_positive:
+            return rows * max(sizes[self._positive], 1) / sizes.sum()
+        sizes = sizes[sizes > 0]
+        evenness = len(sizes) ** 2 / (sizes.sum() * (1 / sizes).sum())
+        return rows * evenness if self._metric.by_class else rows

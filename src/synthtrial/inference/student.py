@@ -24,9 +24,12 @@ class Estimate:
     def p_different(self) -> Floats:
         return 2 * self._above(np.abs(self.difference))
 
-    def p_no_worse(self, margin: float) -> Floats:
-        """Against the hypothesis that the first arm loses the margin or more."""
-        return self._above(self.difference + margin)
+    def p_above(self, level: float) -> Floats:
+        """Against the hypothesis that the difference is at most `level`."""
+        return self._above(self.difference - level)
+
+    def p_below(self, level: float) -> Floats:
+        return self._above(level - self.difference)
 
     def p_equivalent(self, margin: float) -> Floats:
         """The larger p of the two one-sided tests against the margin."""
@@ -36,12 +39,9 @@ class Estimate:
         return np.maximum(stdtr(self.df, -distance / self.error), _SMALLEST_P)
 
 
-def rule_of_three_error(rows_seen: Floats, df: Floats) -> Floats:
-    """The standard error at which a 95% interval reaches 3 / rows_seen to each side.
-
-    Something that happens to that share of rows is missing from one in twenty samples of this size.
-    """
-    return 3 / rows_seen / stdtrit(df, 0.975)
+def least_error(reach: Floats, df: Floats) -> Floats:
+    """The standard error at which a 95% interval reaches so far to each side."""
+    return reach / stdtrit(df, 0.975)
 
 
 def paired_differences(a: Floats, b: Floats) -> Floats:
@@ -65,5 +65,5 @@ def corrected_t(
     trials = differences.shape[-1]
     variance = trial_variance(differences) * (1 / trials + holdout_per_train)
     df = np.full(variance.shape, trials - 1.0)
-    error = np.where(variance == 0, rule_of_three_error(rows_seen, df), np.sqrt(variance))
+    error = np.where(variance == 0, least_error(3 / rows_seen, df), np.sqrt(variance))
     return Estimate(differences.mean(axis=-1), error, df)

@@ -7,12 +7,25 @@ from numpy.typing import ArrayLike, NDArray
 
 
 def verdicts(
-    q_values: ArrayLike, gains: ArrayLike, alpha: float, equivalent: ArrayLike = False
+    q_values: ArrayLike,
+    gains: ArrayLike,
+    alpha: float,
+    equivalent: ArrayLike = False,
+    informative: ArrayLike = True,
 ) -> NDArray[Any]:
-    """`gains` are positive where the first arm did better. `equivalent` is the margin tests'."""
+    """`gains` are positive where the first arm did better.
+
+    `equivalent` is what the margin tests found, and `informative` whether an arm beats guessing.
+    """
     q = np.asarray(q_values, float)
     return np.select(
-        [np.isnan(q), (q <= alpha) & np.greater(gains, 0), q <= alpha, np.asarray(equivalent)],
-        ["failed", "better", "worse", "equivalent"],
+        [
+            np.isnan(q),
+            (q <= alpha) & np.greater(gains, 0),
+            q <= alpha,
+            np.logical_not(informative),
+            np.asarray(equivalent),
+        ],
+        ["failed", "better", "worse", "uninformative", "equivalent"],
         "inconclusive",
     )

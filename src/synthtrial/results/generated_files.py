@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from synthtrial.base.files import read_json, write_json
 from synthtrial.generators.gaussian import from_arrays
-from synthtrial.generators.generated import Generated
+from synthtrial.generators.generated import Generated, GenerationSummary
 from synthtrial.results.archive import open_archive, write_archive
 
 
@@ -19,6 +20,18 @@ def write_generated(
         for name, array in rows.arrays().items()
     )
     write_archive(path, arrays, provenance)
+
+
+def write_summary(path: str | Path, summary: GenerationSummary) -> None:
+    write_json(path, {"summary": vars(summary)})
+
+
+def read_summary(*paths: str | Path) -> GenerationSummary:
+    """Of all these blocks together."""
+    total = GenerationSummary()
+    for path in paths:
+        total.add(GenerationSummary(**read_json(path)["summary"]))
+    return total
 
 
 def read_generated(path: str | Path, trials: Iterable[int]) -> Iterator[Generated]:

@@ -1,8 +1,8 @@
 """A block's splits and its predictions, as Parquet. They stream, so memory stays flat."""
 
-import heapq
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, count, groupby, pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -52,21 +52,15 @@ def write_predictions(
     _write(path, _PREDICTIONS, records, provenance)
 
 
-def read_arms(*series: Sequence[str | Path]) -> Iterator[dict[str, Predictions]]:
-    """Each trial's arms. A series lists the blocks of some of the arms, in the order of trials."""
-    streams = [_read_predictions(paths) for paths in series]
-    for _, arms in groupby(heapq.merge(*streams, key=_trial), key=_trial):
-        yield dict(arms)
+def read_arms(paths: Iterable[str | Path]) -> Iterator[dict[str, Predictions]]:
+    """Each trial's arms, from blocks in the order of their trials."""
+    for _, records in groupby(chain.from_iterable(map(_read, paths)), itemgetter("trial")):
+        yield {record["arm"]: _predictions(record) for record in records}
 
 
-def _trial(arm: tuple[str, Predictions]) -> int:
-    return arm[1].trial
-
-
-def _read_predictions(paths: Sequence[str | Path]) -> Iterator[tuple[str, Predictions]]:
-    for record in chain.from_iterable(map(_read, paths)):
-        arm, labels = record.pop("arm"), record.pop("labels")
-        yield arm, Predictions(**record | {"scores": record["scores"].reshape(len(labels), -1)})
+def _predictions(record: dict[str, Any]) -> Predictions:
+    rows, scores = record["rows"], record["scores"].reshape(len(record["rows"]), -1)
+    return Predictions(record["trial"], record["n_train"], rows, record["predicted"], scores)
 
 
 def _write(
@@ -101,12 +95,22 @@ def _column(cells: list[Any], kind: pa.DataType) -> pa.Array:
 
 
 def _read(path: str | Path) -> Iterator[dict[str, Any]]:
-    with open_table(path) as file:
-        for group in range(file.num_row_groups):
+    """No file stays open between records, since a sweep reads a thousand of them side by side."""
+    for group in count():
+        with open_table(path) as file:
+            if group == (groups := file.num_row_groups):
+                return
             table = file.read_row_group(group, use_threads=False)
-            for cells in zip(*table.columns, strict=True):
-                values = (
-                    cell.values.to_numpy() if isinstance(cell, pa.ListScalar) else cell.as_py()
-                    for cell in cells
-                )
-                yield dict(zip(table.column_names, values, strict=True))
+        names = table.column_names
+        columns = (_cells(column.combine_chunks()) for column in table.columns)
+        for cells in zip(*columns, strict=True):
+            yield dict(zip(names, cells, strict=True))
+        if group + 1 == groups:
+            return
+
+
+def _cells(column: pa.Array) -> list[Any]:
+    if not isinstance(column, pa.ListArray):
+        return column.to_pylist()
+    values = column.values.to_numpy()
+    return [values[start:stop] for start, stop in pairwise(column.offsets.to_pylist())]

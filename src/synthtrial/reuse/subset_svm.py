@@ -54,6 +54,7 @@ def _fit(gram: Floats, signs: Floats, cost: float) -> tuple[Floats, float]:
     alpha, gradient, balance = np.zeros(len(signs)), -signs, signs.sum()
     if abs(balance) == len(signs):  # one class, or no rows: a constant prediction
         return alpha, balance
-    if solve_dual(gram, signs, alpha, gradient, cost, _TOLERANCE, _MAX_STEPS) < 0:
+    costs = np.full(len(signs), cost)
+    if solve_dual(gram, signs, alpha, gradient, costs, _TOLERANCE, _MAX_STEPS) < 0:
         raise UserError("An attempt's SVM did not converge. Lower `cost` under `reuse`.")
-    return alpha * signs, intercept(signs, alpha, gradient, cost)
+    return alpha * signs, intercept(signs, alpha, gradient, costs)

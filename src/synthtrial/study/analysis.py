@@ -1,114 +1,171 @@
-"""From predictions to a study's tables, in three steps that the workflow and `compare` share."""
+"""From scores to tests, and on to verdicts and answers. The workflow and `compare` share this."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from math import nan
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from synthtrial.base.arrays import Ints
-from synthtrial.config.arms import Setting
-from synthtrial.datasets.dataset import Dataset
+from synthtrial.config.arms import QUESTIONS, SETTING, Source
+from synthtrial.config.design import Design
 from synthtrial.inference.across import across_datasets
-from synthtrial.inference.adjust import adjust
-from synthtrial.inference.comparing import null_distributions, run_tests
-from synthtrial.inference.population import ranking_at_stake
-from synthtrial.study.notes import (
-    GenerationSummary,
-    Source,
-    dataset_notes,
-    generation_table,
-    is_rebalanced,
-    repeated_datasets,
+from synthtrial.inference.null import null_histogram
+from synthtrial.study.adjusting import adjust
+from synthtrial.study.answers import BOUNDS, decide
+from synthtrial.study.bounds import bounds
+from synthtrial.study.comparing import (
+    TESTS,
+    UNTESTED,
+    Pair,
+    comparisons_of,
+    tested,
+    trial_differences,
 )
-from synthtrial.study.tally import Tally
+from synthtrial.study.notes import is_rebalanced, repeated_datasets
+from synthtrial.study.ranking import RANKING, ranked
+from synthtrial.study.scoped import Scoped, read_scopes
+from synthtrial.study.scoring_tables import Tables, stack
+from synthtrial.study.worth import CURVE_COLUMNS, curve_points
 
-Tables = dict[str, pd.DataFrame]
+Facts = Mapping[str, Any]  # a dataset's description
+_SCOPE = ("dataset", "classifier", "real_fraction", "metric")
+_COPYING = 0.5  # the share of copies, or of near copies, above which a generator is said to copy
 
 
-def score_tables(
-    dataset: Dataset,
-    tallies: Iterable[tuple[Setting, Tally]],
-    summaries: Mapping[Source, GenerationSummary],
-    holdouts: Iterable[Ints],
-    ranked_by_svm: Collection[str],
-) -> Tables:
-    """One dataset's "trials", "differences", "recalls", "evidence", "generation" and "notes"."""
-    tables = {
-        s: _setting_tables(dataset, s, tally, s.classifier in ranked_by_svm) for s, tally in tallies
+def tested_tables(name: str, facts: Facts, scores: Tables, design: Design) -> Tables:
+    """One dataset's "tests", "nulls", "bounds", "ranking" and "curve".
+
+    They come from its "evidence", "generation" and "fidelity". `design` is resolved for it.
+    """
+    scopes = {
+        (s.classifier, s.real_fraction, s.evidence.metric.name): s
+        for s in read_scopes(scores["evidence"])
     }
-    frames = {
-        name: stack(dataset.name, {setting: own[name] for setting, own in tables.items()})
-        for name in next(iter(tables.values()))
+    failed = set(_sources(scores["generation"].query("failure != ''")))
+    pairs = [
+        (s, comparison)
+        for s in design.settings()
+        for comparison in comparisons_of(design, s.per_class)
+    ]
+    deciding = [scope for key, scope in scopes.items() if key[2] == design.metric[0]]
+
+    def pairs_of(scope: Scoped) -> list[Pair]:
+        key = scope.classifier, scope.real_fraction
+        return [pair for pair in pairs if pair[0].scope == key and pair[0].source not in failed]
+
+    def in_scopes(rows_of: Any, columns: Iterable[str]) -> pd.DataFrame:
+        rows = [
+            {"dataset": name, "classifier": s.classifier, "real_fraction": s.real_fraction}
+            | {"metric": design.metric[0]}
+            | row
+            for s in deciding
+            for row in rows_of(s)
+        ]
+        return pd.DataFrame(rows, columns=[*_SCOPE, *columns])
+
+    found = {
+        (*pair, metric): row
+        for (_, _, metric), scope in scopes.items()
+        if (own := pairs_of(scope))
+        for pair, row in zip(own, tested(scope, own, design.alpha, design.margin), strict=True)
     }
-    frames["notes"] = dataset_notes(dataset, holdouts, summaries, [frames["evidence"]])
-    return frames | {"generation": generation_table(dataset.name, summaries)}
+    sizes = list(facts["classes"].values())
+    tests = [
+        {"dataset": name, **setting._asdict(), "comparison": comparison, "metric": metric}
+        | {"trials": design.trials, "decides": metric == design.metric[0]}
+        | found.get((setting, comparison, metric), UNTESTED)
+        | {"rebalanced": is_rebalanced(sizes, setting.per_class)}
+        for metric in design.metric
+        for setting, comparison in pairs
+    ]
+    arms = QUESTIONS.values()
+    return {
+        "tests": pd.DataFrame(
+            tests,
+            columns=[
+                "dataset",
+                *SETTING,
+                "comparison",
+                "metric",
+                "trials",
+                "decides",
+                *TESTS,
+                "rebalanced",
+            ],
+        ),
+        "nulls": _nulls(name, [(scope, own) for scope in deciding if (own := pairs_of(scope))]),
+        "bounds": pd.DataFrame(
+            _bounds(name, facts, scores, design, scopes, failed), columns=BOUNDS
+        ),
+        "ranking": in_scopes(
+            lambda s: (r for arm in arms for r in ranked(s, arm, design.alpha)), RANKING
+        ),
+        "curve": in_scopes(lambda s: curve_points(s, design.alpha), CURVE_COLUMNS),
+    }
 
 
-def tested_tables(
-    name: str, scores: Tables, settings: Sequence[Setting], metric: str, alpha: float, margin: float
-) -> Tables:
-    """One dataset's "tests" and "nulls"."""
-    tables = unstack({key: scores[key] for key in ("trials", "differences", "evidence")}, settings)
-    tests = {s: _setting_tests(own, metric, alpha, margin) for s, own in tables.items()}
-    nulls = {s: null_distributions(own, metric=metric) for s, own in tables.items()}
-    return {"tests": stack(name, tests), "nulls": stack(name, nulls)}
-
-
-def adjusted_tables(
-    joined: Tables, data_hashes: Mapping[str, str], alpha: float, margin: float, correction: str
-) -> Tables:
-    """The study's "comparisons", "across" and "notes", from the tables of all its datasets."""
-    comparisons = adjust(joined["tests"], alpha=alpha, correction=correction, margin=margin)
+def adjusted_tables(joined: Tables, data_hashes: Mapping[str, str], design: Design) -> Tables:
+    """The study's "comparisons", "answers", "across" and "notes", from all its datasets' tables."""
+    levels: dict[str, Any] = {"alpha": design.alpha, "correction": design.correction}
+    comparisons = adjust(joined["tests"], **levels)
     repeats = repeated_datasets(data_hashes)
-    distinct = comparisons[~comparisons["dataset"].isin(repeats["dataset"])]
+    distinct = comparisons["decides"] & ~comparisons["dataset"].isin(repeats["dataset"])
     return {
         "comparisons": comparisons,
-        "across": across_datasets(distinct, alpha=alpha),
+        "answers": decide(joined["bounds"], margin=design.margin, **levels),
+        "across": across_datasets(comparisons[distinct], alpha=design.alpha),
         "notes": pd.concat([joined["notes"], repeats], ignore_index=True),
     }
 
 
-def _setting_tables(
-    dataset: Dataset, setting: Setting, tally: Tally, ranked_by_svm: bool
-) -> Tables:
-    """`ranked_by_svm` says that the metric is roc_auc and the classifier the linear SVM."""
-    tables = tally.tables()
-    tables["evidence"]["ranking_at_stake"] = _at_stake(dataset, tables) if ranked_by_svm else 0.0
-    tables["evidence"]["rebalanced"] = is_rebalanced(dataset, setting.per_class)
-    return tables
+def _sources(table: pd.DataFrame) -> Iterator[Source]:
+    return zip(*(table[key].tolist() for key in SETTING[:3]), strict=True)
 
 
-def _at_stake(dataset: Dataset, tables: Tables) -> pd.Series | float:
-    against_real = tables["evidence"]["comparison"].str.endswith("-real")
-    if not against_real.any():
-        return 0.0
-    best_auc = tables["trials"].groupby("arm")["score"].mean().max()
-    recalls = tables["recalls"].query("arm == 'real'")["recall"].to_numpy()
-    return against_real * ranking_at_stake(best_auc, recalls, dataset.class_sizes)
+def _bounds(
+    name: str,
+    facts: Facts,
+    scores: Tables,
+    design: Design,
+    scopes: Mapping[Any, Scoped],
+    failed: set[Source],
+) -> Iterator[dict[str, Any]]:
+    copying = set(_sources(scores["generation"].query(f"copy_share > {_COPYING}")))
+    copying |= set(_sources(scores["fidelity"].query(f"near_copy_share > {_COPYING}")))
+    copiers = {entry.name for entry in design.generators if entry.has("copies")}
+    for classifier, share in design.scopes() if "real" in design.arms else ():
+        scope = scopes[classifier, share, design.metric[0]]
+        for question, arm in QUESTIONS.items():
+            sources = [s for s in design.sources() if s[2] == share and arm in design.arms_of(s[1])]
+            if not sources:
+                continue
+            row = {"generator": "", "per_class": "", "settings": 0, "gain": nan}
+            row |= dict.fromkeys(("likely", "informative", "likely_over_control"), False)
+            if scope.of_arm(arm):
+                row = bounds(scope, question, design.alpha, design.margin)
+            yield (
+                row
+                | dict(zip(_SCOPE, (name, classifier, share, design.metric[0]), strict=True))
+                | {
+                    "question": question,
+                    "rows": facts["rows"],
+                    "copies": row["generator"] in copiers
+                    or (row["generator"], row["per_class"], share) in copying,
+                    "failed": ", ".join(dict.fromkeys(s[0] for s in sources if s in failed)),
+                    "giveaway": facts["giveaway"] or "",
+                }
+            )
 
 
-def _setting_tests(tables: Tables, metric: str, alpha: float, margin: float) -> pd.DataFrame:
-    tests = run_tests(tables, metric=metric, alpha=alpha, margin=margin)
-    tests["rebalanced"] = tables["evidence"]["rebalanced"].to_numpy()
-    return tests
-
-
-def stack(name: str, frames: Mapping[Setting, pd.DataFrame]) -> pd.DataFrame:
-    """One table of every setting's rows, led by the dataset and the setting."""
-    sizes = [len(frame) for frame in frames.values()]
-    keys = zip(*[(name, *setting) for setting in frames], strict=True)
-    leading = pd.DataFrame(
-        {
-            column: np.repeat(values, sizes)
-            for column, values in zip(("dataset", *Setting._fields), keys, strict=True)
-        }
-    )
-    return pd.concat([leading, pd.concat(frames.values(), ignore_index=True)], axis=1)
-
-
-def unstack(tables: Tables, settings: Sequence[Setting]) -> dict[Setting, Tables]:
-    """Undo `stack`, for several tables at once."""
-    if len(settings) == 1:
-        return {settings[0]: tables}
-    groups = {name: table.groupby(list(Setting._fields)) for name, table in tables.items()}
-    return {s: {name: g.get_group(tuple(s)) for name, g in groups.items()} for s in settings}
+def _nulls(name: str, scopes: Iterable[tuple[Scoped, list[Pair]]]) -> pd.DataFrame:
+    """For each comparison, a histogram of the mean difference under random signs."""
+    parts: dict[Any, dict[str, list[Any]]] = {}
+    for scope, pairs in scopes:
+        for (setting, comparison), own in zip(pairs, trial_differences(scope, pairs), strict=True):
+            value, probability = null_histogram(own)
+            columns: dict[str, Any] = {"comparison": [comparison] * len(value), "value": value}
+            columns |= {"probability": probability, "observed": np.full(len(value), own.mean())}
+            for key, cells in columns.items():
+                parts.setdefault(setting, {}).setdefault(key, []).extend(cells)
+    return stack(name, parts)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from synthtrial.base.errors import UserError
+from synthtrial.base.errors import NoRoomError
 from synthtrial.base.machine import memory_bytes
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.encoding import encoded_width
@@ -34,7 +34,7 @@ def check_memory(dataset: Dataset, per_class: str, in_span: bool) -> None:
         dataset.values.nbytes + 4 * sizes.sum() * columns + cell * _counts(sizes, per_class).sum()
     )
     if needed > (memory := memory_bytes()):
-        raise UserError(
+        raise NoRoomError(
             f"one trial needs at least {_size(needed)} of memory, and this machine has "
             f"{_size(memory)}. Lower `per_class`, or `drop` columns."
         )
@@ -44,7 +44,7 @@ def check_disk(folder: Path, needed: int) -> None:
     """Refuse if `needed` bytes fit neither the free space nor what `folder` holds already."""
     free = shutil.disk_usage(folder).free
     if needed > free and needed > free + sum(f.stat().st_size for f in folder.rglob("[!.]*.npz")):
-        raise UserError(
+        raise NoRoomError(
             f"its generated rows need about {_size(needed)} of disk, and {_size(free)} is free. "
             "Lower `trials` or `per_class`, or set `keep_generated: false`."
         )

@@ -8,6 +8,7 @@ from synthtrial.base import limits
 from synthtrial.base.arrays import Ints
 from synthtrial.base.errors import UserError
 from synthtrial.base.seeding import stream
+from synthtrial.config.arms import AMOUNTS
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.restoring import within_observed
 from synthtrial.datasets.training_rows import TrainingRows, counts_to_generate
@@ -50,11 +51,9 @@ def _counts(sizes: Ints, rows: int | None, per_class: int | str | None) -> Ints:
                 f"{limits.ROWS:,}, not {rows!r}."
             )
         return _apportioned(sizes, int(rows))
-    if per_class not in (None, "real", "balance") and not _is_within(
-        per_class, 1, limits.PER_CLASS
-    ):
+    if per_class not in (None, *AMOUNTS) and not _is_within(per_class, 1, limits.PER_CLASS):
         raise UserError(
-            f"`per_class` must be `real`, `balance` or a whole number from 1 to "
+            f"`per_class` must be `auto`, `real`, `balance` or a whole number from 1 to "
             f"{limits.PER_CLASS:,}, not {per_class!r}."
         )
     counts = counts_to_generate(sizes, str(per_class or "real"))

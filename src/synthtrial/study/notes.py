@@ -1,74 +1,57 @@
 """What a reader should know beside a dataset's numbers."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from synthtrial.base.arrays import Ints
+from synthtrial.config.arms import Source
+from synthtrial.config.design import Design
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.row_hashes import row_kinds
+from synthtrial.generators.generated import GenerationSummary
+from synthtrial.study.choices import choices_made
 
 _IMBALANCED = 1.25  # the largest class's size over the smallest's
 _NOTE_COLUMNS = ["dataset", "kind", "text"]
-_UNEVEN_AUC = (
-    "The real arm's linear SVM mostly misses a small class, and may learn no ranking on other "
-    "data. The roc_auc intervals against it are widened for that; balanced_accuracy is sharper."
-)
-
-Source = tuple[str, str, float]  # generator, per_class, real_fraction
 
 
-@dataclass
-class GenerationSummary:
-    """What was noticed about a generator's output, summed over trials."""
-
-    count: int = 0
-    copies: int = 0
-    notes: list[str] = field(default_factory=list)
-
-    def add(self, other: Any) -> None:
-        """Add a `Generation`, or another summary."""
-        self.count += other.count
-        self.copies += other.copies
-        self.notes = list(dict.fromkeys([*self.notes, *other.notes]))
-
-
-def is_rebalanced(dataset: Dataset, per_class: str) -> bool:
-    sizes = dataset.class_sizes
-    return per_class != "real" and bool(sizes.max() >= _IMBALANCED * sizes.min())
+def is_rebalanced(sizes: Sequence[int], per_class: str) -> bool:
+    return per_class not in ("real", "auto") and max(sizes) >= _IMBALANCED * min(sizes)
 
 
 def generation_table(name: str, summaries: Mapping[Source, GenerationSummary]) -> pd.DataFrame:
     columns = ["generator", "per_class", "real_fraction", "generated_rows", "copies", "copy_share"]
     rows = [
-        (name, *source, made.count, made.copies, made.copies / max(made.count, 1))
+        (name, *source, made.count, made.copies, made.copies / max(made.count, 1), made.failure)
         for source, made in summaries.items()
     ]
-    return pd.DataFrame(rows, columns=["dataset", *columns])
+    return pd.DataFrame(rows, columns=["dataset", *columns, "failure"])
 
 
 def dataset_notes(
     dataset: Dataset,
+    design: Design,
     holdouts: Iterable[Ints],
     summaries: Mapping[Source, GenerationSummary],
-    evidence: Iterable[pd.DataFrame],
+    positive: int,
 ) -> pd.DataFrame:
     """A row for each note: its dataset, its kind and its text."""
     notes = [("left_out", f'Left out "{c}": {why}.') for c, why in dataset.left_out.items()]
     notes += [("reading", note) for note in dataset.notes]
+    notes += [("units", dataset.units_note)] * bool(dataset.units_note)
     notes += _duplicate_notes(dataset, holdouts)
     notes += _amount_notes(dataset, [per_class for _, per_class, _ in summaries])
-    if any(own["ranking_at_stake"].any() for own in evidence):
-        notes.append(("metric", _UNEVEN_AUC))
+    notes += [("auto", text) for text in choices_made(dataset, design, positive)]
     by_generator: dict[str, GenerationSummary] = {}
     for (generator, _, _), made in summaries.items():
         by_generator.setdefault(generator, GenerationSummary()).add(made)
     for generator, made in by_generator.items():
         notes += [("generator", f'Generator "{generator}" {note}') for note in made.notes]
-        if not made.count:
+        if made.failure:
+            notes.append(("failed", f'Generator "{generator}" failed: {made.failure}'))
+        elif not made.count:
             text = f'"{generator}" had no rows to generate, so the mixed arm is the real arm.'
             notes.append(("generator", text))
         if made.copies:
@@ -107,10 +90,10 @@ def _duplicate_notes(dataset: Dataset, holdouts: Iterable[Ints]) -> list[tuple[s
 
 def _amount_notes(dataset: Dataset, amounts: Sequence[str]) -> list[tuple[str, str]]:
     notes, sizes = [], dataset.class_sizes
-    if any(is_rebalanced(dataset, amount) for amount in amounts):
+    if any(is_rebalanced(sizes.tolist(), amount) for amount in amounts):
         text = (
             f"Classes have {sizes.min():,} to {sizes.max():,} rows, so generating also rebalances "
-            "them. That alone can move accuracy: compare balanced accuracy too."
+            "them. That alone can move a score."
         )
         notes.append(("rebalanced", text))
     if "balance" in amounts:

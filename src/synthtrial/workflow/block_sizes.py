@@ -17,7 +17,7 @@ _MOST = 8
 def check_size(designs: Iterable[StudyConfig]) -> None:
     """Refuse a study that Snakemake would take hours just to plan."""
     blocks = sum(
-        len(d.settings()) * len(trial_blocks(d.trials, 1, d.block_trials)) for d in designs
+        len(d.settings()) * len(trial_blocks(d.trial_count, 1, d.block_trials)) for d in designs
     )
     if blocks > limits.BLOCKS:
         raise UserError(

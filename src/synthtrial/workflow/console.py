@@ -1,13 +1,15 @@
 """Keep the terminal to progress and causes. Snakemake's log file still gets every record."""
 
 import logging
-import time
 
-_JOB_CHATTER = {"job_info", "job_started", "job_finished", "job_error"}
+from synthtrial.workflow.progress import Progress
+
+_BANNER = {"workflow_started", "resources_info"}
+_OPENING = ("Building DAG", "Using shell", "Assuming unrestricted")
+_JOB_CHATTER = {"run_info", "job_info", "job_started", "job_finished", "job_error"}
 _SCHEDULER_CHATTER = (
-    "Select jobs to execute",
-    "Removing temporary output",
-    "Exiting because a job",
+    *("Select jobs to execute", "Removing temporary output", "Exiting because a job"),
+    "Elapsed time",
 )
 
 
@@ -16,18 +18,24 @@ class JobFailedError(Exception):
 
 
 class Calm(logging.Filter):
-    def __init__(self, local: bool) -> None:
+    """In a dry run the jobs are the result, so only the banner is hidden."""
+
+    def __init__(self, executes: bool) -> None:
         super().__init__()
-        self._hidden = _JOB_CHATTER if local else _JOB_CHATTER - {"job_error"}
-        self._started = self._shown = time.monotonic()
+        self._executes, self.progress = executes, Progress()
+        self.hidden = _BANNER | _JOB_CHATTER if executes else _BANNER
 
     def filter(self, record: logging.LogRecord) -> bool:
         event, message = getattr(record, "event", None), str(record.msg)
+        if event in self.hidden or message.startswith(_OPENING):
+            return False
+        if not self._executes:
+            return True
         if event == "progress":
-            now = time.monotonic()
-            due = now - self._shown > max(0.5, (now - self._started) / 20)
-            self._shown = now if due else self._shown
-            return due or vars(record).get("done") == vars(record).get("total")
+            self.progress.show(vars(record).get("done", 0), vars(record).get("total", 1))
+            return False
         blank = event is None and not message.strip()
-        chatter = blank or event in self._hidden or message.startswith(_SCHEDULER_CHATTER)
-        return not (chatter or JobFailedError.__name__ in message)
+        if blank or message.startswith(_SCHEDULER_CHATTER) or JobFailedError.__name__ in message:
+            return False
+        self.progress.clear()
+        return True

@@ -1,8 +1,8 @@
 """Everything that touches Snakemake beyond its documented Snakefile interface.
 
 Each use has a fallback, so that a renamed attribute costs speed or polish and never the run. Only
-`tune_local_run`, `wind_down` and `filter_console` change Snakemake's behaviour, and only the start
-handler reaches them, which Snakemake never calls for a workflow that is imported as a module.
+`tune_local_run`, `wind_down` and `filter_console` change Snakemake's behaviour, and none of them
+is reached in a workflow that is imported as a module.
 """
 
 import logging
@@ -39,7 +39,16 @@ def is_spawned(workflow: Any) -> bool:
     return not workflow.is_main_process
 
 
-@_otherwise(not {"-n", "--dry-run", "--dryrun"} & set(sys.argv))
+_DRY = bool({"-n", "--dry-run", "--dryrun"} & set(sys.argv))
+
+
+@_otherwise(_DRY)
+def is_dry_run(workflow: Any) -> bool:
+    """Unlike `executes`, this can be asked while the Snakefile is being read."""
+    return bool(workflow.output_settings.dryrun)
+
+
+@_otherwise(not _DRY)
 def executes(workflow: Any) -> bool:
     """False for a dry run, and for --dag, --summary, --report and their like."""
     return workflow.executor_plugin is not None and not workflow.dryrun
@@ -65,6 +74,14 @@ def is_imported(workflow: Any) -> bool:
 def local_cores(workflow: Any) -> int:
     settings = workflow.resource_settings
     return int((settings.cores if workflow.local_exec else settings.local_cores) or 1)
+
+
+@_otherwise(1)
+def attempts(workflow: Any, rule: str) -> int:
+    """An importing workflow may have renamed the rule, which then has the run's own retries."""
+    if workflow.is_rule(rule):
+        return int(workflow.get_rule(rule).restart_times) + 1
+    return int(workflow.execution_settings.retries) + 1
 
 
 @_otherwise(list[Path]())

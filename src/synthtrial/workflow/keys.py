@@ -51,8 +51,9 @@ _DRAWN = Code(("",), libraries=DRAWING)
 CODE = {
     "load": Code(_ROWS, _UNUSED, tuple(READERS.values())),
     "partition": Code(_ROWS, _UNUSED_BY_TRIALS),
-    "generate": Code((*_DRAWS, "study/capacity.py", "study/notes.py"), _UNUSED_BY_TRIALS),
+    "generate": Code((*_DRAWS, "study/capacity.py"), _UNUSED_BY_TRIALS),
     "train": Code((*_DRAWS, "classifiers/"), _UNUSED_BY_TRIALS),
+    "fidelity": Code((*_DRAWS, "study/fidelity/", "study/projection.py"), _UNUSED_BY_TRIALS),
     "reuse_runs": Code((*_ROWS, "inference/", "reuse/", "classifiers/svm/"), _UNUSED_BY_TRIALS),
     **dict.fromkeys(("panels", "figure", "report", "reuse_figure"), _DRAWN),
 }

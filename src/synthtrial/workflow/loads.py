@@ -5,6 +5,7 @@ A Snakemake checkpoint would plan the whole study again after each dataset.
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 from synthtrial.base.errors import UserError
@@ -41,9 +42,16 @@ class Loads:
             finally:
                 threads.shutdown(wait=False, cancel_futures=True)
 
+    def require(self, step: Step) -> None:
+        """Carry out a check that must pass before any job starts."""
+        self._runner.make(step, self._log(step))
+
+    def _log(self, step: Step) -> Path:
+        path = paths.log(step.stage, *step.wildcards).format(**step.wildcards)
+        return self._runner.store.at(path)
+
     def _load(self, step: Step) -> None:
-        store = self._runner.store
-        log = store.at(paths.log(step.stage, *step.wildcards).format(**step.wildcards))
+        store, log = self._runner.store, self._log(step)
         try:
             self._runner.make(step, log)
         except UserError as error:

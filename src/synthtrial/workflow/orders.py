@@ -22,6 +22,7 @@ class Order:
 @dataclass
 class Outcome:
     failure: str | None = None
+    of_the_run: bool = False  # whether the cause lies in the run or the machine, and not in the job
     damaged: str | None = None  # the path of a stored file that could not be read
     spent: bool = False  # whether the worker must take no further job
     reads: Reads = field(default_factory=Reads)
@@ -30,6 +31,10 @@ class Outcome:
 
 def changed(what: str) -> str:
     return f"{what} changed during the run. Run again."
+
+
+def hindered(cause: str, **more: Any) -> Outcome:
+    return Outcome(cause, of_the_run=True, **more)
 
 
 def crashed(status: int) -> Outcome:

@@ -11,6 +11,8 @@ HISTORY = f"{RESULTS}/history.csv"
 STORE = f"{RESULTS}/.store"
 SOURCE = ("generator", "per_class", "real_fraction")
 _SOURCE = "{generator}/{per_class}/{real_fraction}"
+_REAL = "{classifier}/{real_fraction}/{block}.parquet"
+_CONTROL = "{per_class}/{real_fraction}/{block}.parquet"
 
 
 def _tables(folder: str, *names: str) -> dict[str, str]:
@@ -29,28 +31,38 @@ GENERATE = {
 }
 TRAIN = {"predictions": f"{FOLDER}/predictions/{{classifier}}/{_SOURCE}/{{block}}.parquet"}
 TRAIN_REAL = {
-    "predictions": f"{FOLDER}/predictions-real/{{classifier}}/{{real_fraction}}/{{block}}.parquet"
+    "predictions": f"{FOLDER}/predictions-real/{_REAL}",
+    "curve": f"{FOLDER}/predictions-curve/{_REAL}",
+}
+TRAIN_CONTROL = {"predictions": f"{FOLDER}/predictions-control/{{classifier}}/{_CONTROL}"}
+FIDELITY = {
+    "fidelity": f"{FOLDER}/fidelity/{_SOURCE}.json",
+    "shares": f"{FOLDER}/fidelity/{_SOURCE}.parquet",
+    "projection": f"{FOLDER}/projections/{_SOURCE}.parquet",
 }
 EXPORT = {"rows": f"{FOLDER}/rows/{_SOURCE}/trial-{{trial}}.parquet"}
 
 # Tables that each dataset has, and that are joined across the study under the same name.
-JOINED = ("trials", "differences", "recalls", "generation", "notes")
-DIFFERENCES = _tables(FOLDER, *JOINED, "evidence")
-TEST = _tables(FOLDER, "tests", "nulls")
+SCORED = ("trials", "differences", "recalls", "generation", "fidelity", "notes")
+TESTED = ("ranking", "curve")
+DIFFERENCES = _tables(FOLDER, *SCORED, "evidence")
+TEST = _tables(FOLDER, *TESTED, "tests", "bounds", "nulls")
 ADJUST = {
-    **_tables(RESULTS, *JOINED, "comparisons", "across"),
+    **_tables(RESULTS, *SCORED, *TESTED, "comparisons", "answers", "across"),
+    "answers_csv": f"{RESULTS}/answers.csv",
     "csv": f"{RESULTS}/comparisons.csv",
     "summary": f"{RESULTS}/summary.txt",
     "provenance": f"{RESULTS}/provenance.json",
 }
 
-PROJECT = {"projection": f"{FOLDER}/projections/{_SOURCE}.parquet"}
+REPORTED = ("answers", "ranking", "curve", "fidelity", "comparisons", "across", "notes")
 PANELS = {"panels": f"{FOLDER}/figures.html"}
 FIGURE = _drawn(f"{PAPER}/{{figure}}")
 REPORT = {
     "page": f"{RESULTS}/report.html",
     "latex": f"{PAPER}/table.tex",
     "methods": f"{PAPER}/methods.txt",
+    "methods_latex": f"{PAPER}/methods.tex",
 }
 
 REUSE_RUNS = {"runs": f"{REUSE}/blocks/{{block}}.parquet"}

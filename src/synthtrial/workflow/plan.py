@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from synthtrial.base.errors import UserError, suggest
 from synthtrial.config.components import Component
@@ -15,9 +15,16 @@ from synthtrial.workflow.hashes import digest, file_hash
 from synthtrial.workflow.loads import Loads
 from synthtrial.workflow.own_code import OwnCode
 from synthtrial.workflow.steps import File, Step, Steps, stage, task_of
-from synthtrial.workflow.table_tasks import Adjust, Differences, OneTrial, Tests
+from synthtrial.workflow.table_tasks import Adjust, Differences, Tests
 from synthtrial.workflow.trial_blocks import block_name, block_trials, trial_blocks
-from synthtrial.workflow.trial_tasks import Generate, Load, Partition, Train
+from synthtrial.workflow.trial_tasks import (
+    CheckClassifier,
+    Generate,
+    Load,
+    OneTrial,
+    Partition,
+    Train,
+)
 
 Entry = TypeVar("Entry")
 Place = dict[str, str]  # wildcards
@@ -76,8 +83,9 @@ class Plan:
             generator=entry,
             per_class=per_class,
             real_fraction=float(real_fraction),
-            kept_trials=design.trials if design.keep_generated else 0,
+            kept_trials=design.trial_count if design.keep_generated else 0,
             stays_compact=design.stays_compact(entry),
+            failure="",
         )
         transient = () if design.keep_generated else ("generated",)
         inputs = self._split_rows(place)
@@ -96,44 +104,67 @@ class Plan:
         place = {"dataset": dataset, "real_fraction": real_fraction, "block": block}
         arms = [arm for arm in self.loaded(dataset).design.arms_of(per_class) if arm != "real"]
         made = self.generate(place | {"generator": generator, "per_class": per_class})
-        return self._training(place, classifier, arms, generated=made["generated"])
+        inputs = {name: made[name] for name in ("generated", "generation")}
+        return self._training(place, classifier, inputs, arms=arms)
 
     @stage(paths.TRAIN_REAL)
     def train_real(self, dataset: str, classifier: str, real_fraction: str, block: str) -> Step:
         place = {"dataset": dataset, "real_fraction": real_fraction, "block": block}
-        return self._training(place, classifier, ["real"])
+        curve = self.config.has_curve
+        return self._training(place, classifier, {}, arms=["real"], curve=curve)
+
+    @stage(paths.TRAIN_CONTROL)
+    def train_control(
+        self, dataset: str, classifier: str, per_class: str, real_fraction: str, block: str
+    ) -> Step:
+        place = {"dataset": dataset, "real_fraction": real_fraction, "block": block}
+        return self._training(place, classifier, {}, arms=["control"], per_class=per_class)
+
+    @stage({})
+    def check_classifier(self, classifier: str) -> Step:
+        entry, metric = self._entries["classifier"][classifier], self.config.probability_metric
+        return Step(CheckClassifier(entry, str(metric)), own=self._own("classifier", classifier))
+
+    @stage(paths.FIDELITY)
+    def fidelity(self, dataset: str, generator: str, per_class: str, real_fraction: str) -> Step:
+        return self._one_trial(dataset, generator, per_class, real_fraction, 0)
 
     @stage(paths.DIFFERENCES)
     def differences(self, dataset: str) -> Step:
-        """Each list of inputs goes through the settings, block by block."""
-        design, places = self.loaded(dataset).design, self.places(dataset)
+        """Each list of predictions goes through the settings, block by block."""
+        design, places = self.config, self.places(dataset)
+        sources = self.sources(dataset)
+        blocks = [
+            own | {"block": block} for own in sources for block in self.loaded(dataset).blocks
+        ]
         inputs: dict[str, File | list[File]] = {
             "dataset": self.load({"dataset": dataset})["dataset"],
+            "splits": list(dict.fromkeys(self.partition(place)["splits"] for place in places)),
+            "generation": [self.generate(place)["generation"] for place in blocks],
+            "fidelity": [self.fidelity(place)["fidelity"] for place in sources],
             "predictions": [self.train(place)["predictions"] for place in places],
-            "generation": [self.generate(place)["generation"] for place in places],
         }
         if "real" in design.arms:
             inputs["real"] = [self.train_real(place)["predictions"] for place in places]
-        task = task_of(
-            Differences,
-            design,
-            dataset=dataset,
-            settings=design.settings(),
-            positive=design.datasets[dataset].positive,
-            ranked_by_svm=design.ranked_by_svm(),
-        )
-        return Step(task, inputs)
+        if design.has_curve:
+            inputs["curve"] = [self.train_real(place)["curve"] for place in places]
+        if design.has_control:
+            inputs["control"] = [self.train_control(place)["predictions"] for place in places]
+        scoring = design.without("alpha", "margin", "correction")
+        return Step(Differences(dataset, scoring, design.datasets[dataset].positive), inputs)
 
     @stage(paths.TEST)
     def test(self, dataset: str) -> Step:
-        design, scores = self.loaded(dataset).design, self.differences({"dataset": dataset})
-        task = task_of(Tests, design, dataset=dataset, settings=design.settings())
-        return Step(task, {name: scores[name] for name in ("trials", "differences", "evidence")})
+        scores = self.differences({"dataset": dataset})
+        inputs = {name: scores[name] for name in ("evidence", "generation", "fidelity")}
+        inputs["description"] = self.load({"dataset": dataset})["description"]
+        return Step(Tests(dataset, self.loaded(dataset).design.without("correction")), inputs)
 
     @stage(paths.ADJUST)
     def adjust(self) -> Step:
-        inputs = {name: self.of_each_dataset(self.differences, name) for name in paths.JOINED}
-        inputs["tests"] = self.of_each_dataset(self.test, "tests")
+        inputs = {name: self.of_each_dataset(self.differences, name) for name in paths.SCORED}
+        for name in (*paths.TESTED, "tests", "bounds"):
+            inputs[name] = self.of_each_dataset(self.test, name)
         inputs["descriptions"] = self.of_each_dataset(self.load, "description")
         study = self.config.model_copy(update={"reuse": ReuseConfig(), "block_trials": None})
         hashes = {
@@ -146,26 +177,33 @@ class Plan:
     def export(
         self, dataset: str, generator: str, per_class: str, real_fraction: str, trial: str
     ) -> Step:
-        return self.one_trial(dataset, generator, per_class, real_fraction, int(trial))
+        return self._one_trial(dataset, generator, per_class, real_fraction, int(trial))
 
     def load_all(self) -> None:
         """Load the datasets side by side, and refuse a study that is too large."""
         self.loads.finish([self.load({"dataset": name}) for name in self.config.datasets])
         loaded = map(self.loaded, self.config.datasets)
         check_size(own.design for own in loaded if own.blocks)
+        # A built-in's record says whether it gives probabilities, and the config has checked it.
+        for entry in self.config.classifiers if self.config.probability_metric else ():
+            if not entry.kind:
+                self.loads.require(self.check_classifier({"classifier": entry.name}))
 
-    def one_trial(self, dataset: str, generator: str, amount: str, share: str, trial: int) -> Step:
+    def _one_trial(self, dataset: str, generator: str, amount: str, share: str, trial: int) -> Step:
         """A step that reads one trial's split and generated rows."""
         design, _, blocks, _ = self.loaded(dataset)
         if failed := self.load({"dataset": dataset}).failed:
             raise UserError(failed[0])
         if (block := next((b for b in blocks if trial in block_trials(b)), None)) is None:
-            raise UserError(f"there is no trial {trial}: they run from 0 to {design.trials - 1}.")
+            raise UserError(
+                f"there is no trial {trial}: they run from 0 to {design.trial_count - 1}."
+            )
         place = {"dataset": dataset, "block": block, "generator": generator}
         made = self.generate(place | {"per_class": amount, "real_fraction": share})
         source = {"generator": generator, "per_class": amount, "real_fraction": float(share)}
         task = task_of(OneTrial, design, dataset=dataset, trial=trial, **source)
-        return Step(task, self._split_rows(place) | {"generated": made["generated"]})
+        inputs = {name: made[name] for name in ("generated", "generation")}
+        return Step(task, self._split_rows(place) | inputs)
 
     def of_each_dataset(self, stage: Callable[[Place], Step], output: str) -> list[File]:
         return [stage({"dataset": name})[output] for name in self.config.datasets]
@@ -179,11 +217,22 @@ class Plan:
             for block in loaded.blocks
         ]
 
-    def _training(self, place: Place, classifier: str, arms: list[str], **more: File) -> Step:
+    def sources(self, dataset: str) -> list[Place]:
+        """The wildcards of every source of generated rows."""
+        sources = self.config.sources() if self.loaded(dataset).blocks else []
+        keys = ("dataset", *paths.SOURCE)
+        return [dict(zip(keys, map(str, (dataset, *own)), strict=True)) for own in sources]
+
+    def _training(self, place: Place, classifier: str, more: dict[str, File], **arms: Any) -> Step:
         own, loaded = self._own("classifier", classifier), self.loaded(place["dataset"])
         entry, share = self._entries["classifier"][classifier], float(place["real_fraction"])
-        given = place | {"classifier": entry, "real_fraction": share, "arms": arms}
-        task = task_of(Train, loaded.design, **given)
+        given = place | {
+            "classifier": entry,
+            "real_fraction": share,
+            "per_class": "",
+            "curve": False,
+        }
+        task = task_of(Train, loaded.design, **given | arms)
         return Step(task, self._split_rows(place) | more, own=own, layout=loaded.layout)
 
     def _split_rows(self, place: Place) -> dict[str, File]:
@@ -198,8 +247,9 @@ class Plan:
         rows = step["dataset"]._replace(content=description["trial_hash"])
         splits = digest(rows.content, design.seed, design.holdout)[:32]
         layout = self.layout.of_trials(splits, design, dataset)
-        blocks = list(map(block_name, trial_blocks(design.trials, layout[1], design.block_trials)))
-        return Loaded(design, rows, blocks, None if design.block_trials else layout)
+        blocks = trial_blocks(design.trial_count, layout[1], design.block_trials)
+        names = list(map(block_name, blocks))
+        return Loaded(design, rows, names, None if design.block_trials else layout)
 
 
 def _named(entries: Mapping[str, Entry], name: str, kind: str) -> Entry:

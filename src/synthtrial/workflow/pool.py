@@ -8,7 +8,7 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from queue import LifoQueue
 
-from synthtrial.workflow.orders import Order, Outcome, crashed
+from synthtrial.workflow.orders import Order, Outcome, crashed, hindered
 
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
@@ -49,7 +49,7 @@ class Pool:
         worker = self._idle.get()
         try:
             if self._stopped:
-                return Outcome("the run was stopped.")
+                return hindered("the run was stopped.")
             if worker is None or worker.process.poll() is not None:
                 worker = _Worker(self._environment)
                 self._workers.add(worker)
@@ -73,7 +73,7 @@ class Pool:
         with suppress(subprocess.TimeoutExpired):
             worker.process.wait(1)
         status = self._retire(worker)
-        return Outcome("the run was stopped.") if self._stopped else crashed(status)
+        return hindered("the run was stopped.") if self._stopped else crashed(status)
 
     def _retire(self, worker: _Worker) -> int:
         self._workers.discard(worker)

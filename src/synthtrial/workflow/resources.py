@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from synthtrial.config.automatic import AUTO_PER_CLASS
 from synthtrial.workflow import paths
 from synthtrial.workflow.trial_blocks import block_trials
 
@@ -40,5 +41,6 @@ class Resources:
         except (OSError, ValueError):  # not loaded yet, as in a dry run
             return 0
         amount, sizes = wildcards.get("per_class", "0"), shape["classes"].values()
-        generated = len(sizes) * (int(amount) if amount.isdecimal() else max(sizes))
+        most = int(amount) if amount.isdecimal() else max(*sizes, AUTO_PER_CLASS)
+        generated = len(sizes) * most
         return (shape["rows"] + generated) * shape["encoded_features"]

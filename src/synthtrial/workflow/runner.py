@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from synthtrial.base.errors import UserError
@@ -25,8 +26,11 @@ class Runner:
         self.store, self._edition, self._pool = store, edition, pool
         self.notices: set[str] = set()
 
-    def make(self, step: Step, log: Path) -> Record:
-        """Have the step's files in the store, by computing them only if they are not there."""
+    def make(self, step: Step, log: Path, keep_failure: bool = False) -> Record:
+        """Have the step's files in the store, by computing them only if they are not there.
+
+        With `keep_failure`, a failure of the job's own is stored for this run's later steps.
+        """
         if step.stored and self._whole(step.stored):
             return step.stored
         checked: set[str | None] = set()
@@ -41,6 +45,12 @@ class Runner:
         scratch = {name: self.store.scratch(Path(path).name) for name, path in step.outputs.items()}
         try:
             outcome = self._compute(step, record, scratch, log)
+            if outcome.failure and keep_failure and not outcome.of_the_run:
+                record.inputs, record.failure = _ONCE, outcome.failure
+                failed = replace(step, task=replace(step.task, failure=outcome.failure), own=None)
+                outcome = self._compute(failed, record, scratch, Path(os.devnull))
+            if outcome.failure:
+                raise UserError(outcome.failure + self._discard(step, outcome.damaged))
             for name, path in step.outputs.items():
                 if (content := fingerprint(scratch[name])) is None:
                     raise UserError(f"{step.script.path} did not write {path}.")
@@ -91,7 +101,7 @@ class Runner:
         unsure = edited & arguments if step.own and not step.own.module else set()
         _refuse(edited - unsure)
         if outcome.failure:
-            raise UserError(outcome.failure + self._discard(step, outcome.damaged))
+            return outcome
         if unsure:
             record.inputs = _ONCE
             self.notices.add(

@@ -72,15 +72,21 @@ class Session:
         self._closing: list[str] | None = None  # lines for the end handler, if there is one
         self._written: list[str] = []
         self._imported, self._interrupted = internals.is_imported(workflow), False
+        self._console = Calm(not internals.is_dry_run(workflow))
+        if not (self._imported or internals.is_spawned(workflow) or internals.is_verbose(workflow)):
+            internals.filter_console(self._console)
         announce_run()
 
     def results_hold(self, file: str) -> None:
         """Take the results folder from a rule's output, to which a module's prefix was added."""
         self._store = Store(Path(file).parent)
 
+    def script(self, stage: str, script: str) -> None:
+        self._scripts[stage] = str(script)
+
     def inputs(self, stage: str, script: str) -> Callable[[Any], dict[str, Any]]:
         """A rule's input function, from the plan's stage of this name, which runs `script`."""
-        self._scripts[stage] = str(script)
+        self.script(stage, script)
 
         def of(wildcards: Any) -> dict[str, Any]:
             with _in_one_line():
@@ -96,31 +102,39 @@ class Session:
 
         return of
 
-    def run(self, output: Any, log: Any) -> None:
-        """Carry out the step that makes `output`."""
+    def run(self, output: Any, log: Any, attempt: int = 0) -> None:
+        """Carry out the step that makes `output`.
+
+        A rule whose failure is a result gives its `attempt`, since only the last one's is stored.
+        """
         step = self._steps[self._store.name_of(output[0])]
         try:
             if step.failed:
                 Path(log[0]).write_text(step.failed[1])
                 raise UserError(step.failed[0])
             with writing(self._store.root):
-                self._runner.place(step, self._runner.make(step, Path(log[0])))
+                record = self._runner.make(step, Path(log[0]), attempt >= step.attempts)
+                self._runner.place(step, record)
                 if paths.ADJUST["provenance"] in step.outputs.values():
                     for line in enter_study(self._store):
                         self._say_at_the_end(line)
         except UserError as error:
             raise JobFailedError(self._failures.add(step, str(error), Path(log[0]))) from None
         self._failures.remove(Path(log[0]))
+        if record.failure:
+            cause = self._failures.add(step, record.failure, Path(log[0]))
+            if self._imported:
+                _tell(f"synthtrial: {cause}")
         self._written += map(str, output)
         for line in self._runner.notices.copy():
             self._say_at_the_end(line)
 
     def start(self) -> None:
         workflow, self._closing = self._workflow, []
-        if not internals.is_verbose(workflow):
-            internals.filter_console(Calm(internals.is_local(workflow)))
         if internals.is_local(workflow):
             internals.tune_local_run(workflow)
+        else:  # it names the cluster's own log
+            self._console.hidden -= {"job_error"}
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, self._interrupt)
         self._failures.clear()
@@ -133,15 +147,20 @@ class Session:
         reports = (f"The report is {p}" for p in self._written if p.endswith("report.html"))
         for line in (*dict.fromkeys(self._closing or ()), *reports):
             print(line, flush=True)
+        self._exit_on_failures("a generator failed, and the answers leave it out.")
 
     def fail(self) -> None:
         self._pool.stop()
+        self._console.progress.clear()
         if self._interrupted:
             _tell("\nsynthtrial: the run was stopped. What finished is kept.")
             raise SystemExit(130)
+        self._exit_on_failures("some jobs failed. What finished is kept.")
+
+    def _exit_on_failures(self, what: str) -> None:
         if causes := self._failures.causes():
             lines = "".join(f"\n  {cause}" for cause in causes)
-            raise SystemExit(f"\nsynthtrial: some jobs failed. What finished is kept.{lines}")
+            raise SystemExit(f"\nsynthtrial: {what}{lines}")
 
     def _step(self, stage: str, wildcards: Any) -> Step:
         workflow, store = self._workflow, self._store
@@ -157,6 +176,7 @@ class Session:
             if executes := internals.executes(workflow):
                 self._arrange(paths.in_reuse(first))
                 step.forced = internals.forces_any(workflow) and internals.forces(workflow, outputs)
+                step.attempts = internals.attempts(workflow, stage)
             if internals.may_omit_inputs(workflow):
                 step.stored = self._schedule.stored(step)
             if executes:

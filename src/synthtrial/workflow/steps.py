@@ -46,6 +46,7 @@ class Step:
     key: str = ""
 
     forced: bool = False
+    attempts: int = 1  # that the executor gives it
     stored: Record | None = None  # if it is finished, and Snakemake is not told its inputs
     failed: tuple[str, str] | None = None  # the message and the log of a failure while planning
 

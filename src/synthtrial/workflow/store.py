@@ -37,6 +37,7 @@ class Record:
     wildcards: dict[str, str] = field(default_factory=dict)
     layout: tuple[str, int] | None = None
     log: str | None = None
+    failure: str | None = None  # the cause, if its files hold that in place of a result
     time: float = field(default_factory=time.time)
 
     @property

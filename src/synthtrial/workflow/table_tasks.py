@@ -3,29 +3,22 @@
 from dataclasses import dataclass
 from typing import Any
 
-from synthtrial.config.arms import Setting
-from synthtrial.config.design import StudyConfig
+from synthtrial.config.arms import Source
+from synthtrial.config.design import Design, StudyConfig
 from synthtrial.config.reuse_keys import ReuseConfig
 
 
 @dataclass
 class Differences:
     dataset: str
-    settings: list[Setting]
-    trials: int
-    arms: tuple[str, ...]
-    metric: str
+    design: Design  # as it was given, but for the levels, on which no score depends
     positive: str | None
-    ranked_by_svm: list[str]
 
 
 @dataclass
 class Tests:
     dataset: str
-    settings: list[Setting]
-    metric: str
-    alpha: float
-    margin: float
+    design: Design  # resolved
 
 
 @dataclass
@@ -35,20 +28,9 @@ class Adjust:
 
 
 @dataclass
-class OneTrial:
-    dataset: str
-    trial: int
-    seed: int
-    generator: str
-    per_class: str
-    real_fraction: float
-
-
-@dataclass
 class Panels:
     dataset: str
-    setting: dict[str, Any]
-    generators: list[str]
+    sources: list[Source]  # those whose fidelity is among its inputs
 
 
 @dataclass
@@ -64,7 +46,6 @@ class Report:
     drawn: list[str]
     figures: list[str]
     incomplete: list[str]
-    setting: dict[str, Any]
     most_lines: int
     versions: dict[str, str | None]
 

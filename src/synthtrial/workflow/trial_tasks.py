@@ -34,6 +34,7 @@ class Generate:
     holdout: float = field(compare=False)
     kept_trials: int = field(compare=False)  # how many trials' rows the disk must hold
     stays_compact: bool = field(compare=False)
+    failure: str = field(default="", compare=False)  # a cause to store in place of rows
 
 
 @dataclass
@@ -43,7 +44,26 @@ class Train:
     seed: int
     classifier: ClassifierConfig
     real_fraction: float
+    class_weight: str
     arms: list[str]
+    per_class: str = ""  # of the mixed arm whose counts the control takes
+    curve: bool = False
+
+
+@dataclass
+class CheckClassifier:
+    classifier: ClassifierConfig
+    metric: str
+
+
+@dataclass
+class OneTrial:
+    dataset: str
+    trial: int
+    seed: int
+    generator: str
+    per_class: str
+    real_fraction: float
 
 
 @dataclass

@@ -16,10 +16,10 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NoReturn
 
-from synthtrial.base.errors import UserError
+from synthtrial.base.errors import NoRoomError, UserError
 from synthtrial.base.files import DamagedFileError
 from synthtrial.workflow.keys import NUMERICAL, PACKAGE, version, written_at
-from synthtrial.workflow.orders import Order, Outcome, changed, crashed
+from synthtrial.workflow.orders import Order, Outcome, changed, crashed, hindered
 from synthtrial.workflow.watching import Watch, distributions
 
 _checked: set[str] = set()
@@ -96,7 +96,7 @@ def _script(path: str, source: str) -> dict[str, Any]:
 def _run(order: Order) -> Outcome:
     outcome = _attempt(order)
     if edited := _edited(order):
-        return Outcome(changed(edited), spent=True)
+        return hindered(changed(edited), spent=True)
     return outcome
 
 
@@ -109,7 +109,9 @@ def _attempt(order: Order) -> Outcome:
         watch = Watch(order.unwatched) if order.module else None
         main(order.job)
     except DamagedFileError as error:
-        return Outcome(str(error), damaged=str(error.path))
+        return hindered(str(error), damaged=str(error.path))
+    except NoRoomError as error:
+        return hindered(str(error))
     except UserError as error:
         if error.__cause__:
             _log_traceback()
@@ -118,13 +120,14 @@ def _attempt(order: Order) -> Outcome:
         return Outcome("it ran out of memory. Lower `per_class` or --cores.")
     except (Exception, SystemExit) as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            return Outcome("the disk is full. Free some space, as with `synthtrial space`.")
+            return hindered("the disk is full. Free some space, as with `synthtrial space`.")
         _log_traceback()
         return Outcome(f"{type(error).__name__}: {error} (details in {order.log})")
     if watch is None:
         return Outcome()
     reads, edited = watch.finish()
-    return Outcome(edited and changed(edited), reads=reads, written=sorted(watch.written))
+    written = sorted(watch.written)
+    return Outcome(edited and changed(edited), bool(edited), reads=reads, written=written)
 
 
 def _edited(order: Order) -> str | None:

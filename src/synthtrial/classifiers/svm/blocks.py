@@ -6,6 +6,7 @@ extreme scale costs precision. Its moments give any pair's standardization witho
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,8 @@ class Moments:
 class Block:
     """Rows that equal `origin`, plus `unit * deviations` in the `varying` columns."""
 
+    repeats: Ints | None = None  # how often each row counts, if not once
+
     def __init__(self, origin: Floats, varying: Ints, unit: Floats, deviations: Floats) -> None:
         self.origin, self.varying, self.unit, self.deviations = origin, varying, unit, deviations
         self.moments = Moments(len(deviations), *_moments(origin, varying, unit, deviations))
@@ -33,6 +36,16 @@ class Block:
         """All the rows, or those at `members`."""
         members = np.arange(len(rows)) if members is None else members
         return cls(*_shrink(np.ascontiguousarray(rows, dtype=np.float64), members))
+
+    def repeated(self, repeats: Ints) -> "Block":
+        """A block that fits as if each row stood in it so many times, at the cost of one."""
+        block, count = copy(self), int(repeats.sum())
+        shift = repeats @ self.deviations / count
+        mean, squares = self.origin.copy(), np.zeros(len(self.origin))
+        mean[self.varying] += self.unit * shift
+        squares[self.varying] = self.unit**2 * (repeats @ (self.deviations - shift) ** 2)
+        block.repeats, block.moments = repeats, Moments(count, mean, squares)
+        return block
 
 
 def standardization(parts: Sequence[Moments]) -> tuple[Floats, Floats]:

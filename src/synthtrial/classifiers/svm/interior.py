@@ -1,6 +1,6 @@
 """A primal-dual interior-point method for the linear SVM (Ferris and Munson 2002).
 
-It minimizes |w|^2 / 2 + cost * sum(shortfall), where each row's margin is 1 + surplus - shortfall.
+It minimizes |w|^2 / 2 + costs @ shortfall, where each row's margin is 1 + surplus - shortfall.
 Each of Mehrotra's predictor-corrector steps factors one (columns + 1)-square matrix, so the time
 hardly depends on how much the classes overlap. It stops when the equations hold and every
 complementarity product is so small that a row off the margin by the tolerance has no weight.
@@ -16,7 +16,7 @@ _CHUNK = 1024
 
 
 @compiled
-def solve_primal(signed: Floats, cost: float, tolerance: float, weights: Floats) -> bool:
+def solve_primal(signed: Floats, costs: Floats, tolerance: float, weights: Floats) -> bool:
     """Fill `weights`, the intercept last, and say whether the method converged.
 
     `signed` has a column for each row: its features and then 1, all times its sign.
@@ -29,8 +29,10 @@ def solve_primal(signed: Floats, cost: float, tolerance: float, weights: Floats)
     normal = np.empty((width, width))
     for k in range(width):
         weights[k] = 0.0
+    least_cost = 1.0
     for t in range(size):
-        alpha[t], spare[t], surplus[t], shortfall[t] = 0.3 * cost, 0.7 * cost, 1.0, 1.0
+        alpha[t], spare[t], surplus[t], shortfall[t] = 0.3 * costs[t], 0.7 * costs[t], 1.0, 1.0
+        least_cost = min(least_cost, costs[t])
     last_gap, setbacks = np.inf, 0
     for _ in range(_MAX_STEPS):
         _margins(signed, weights, work)
@@ -47,7 +49,7 @@ def solve_primal(signed: Floats, cost: float, tolerance: float, weights: Floats)
         for k in range(width):
             imbalance[k] = _dot(signed[k], alpha, size) - (weights[k] if k < width - 1 else 0.0)
         # With a large cost the multipliers can be large too, and so is their rounding.
-        typical = max(min(cost, 1.0), np.sqrt(_dot(alpha, alpha, size) / size))
+        typical = max(least_cost, np.sqrt(_dot(alpha, alpha, size) / size))
         scale = typical * max(typical, 1.0) + _dot(weights, weights, width)
         residuals += _dot(imbalance, imbalance, width) / scale
         enough = 0.1 * tolerance * tolerance * typical

@@ -10,13 +10,22 @@ from synthtrial.classifiers.svm.compiled import compiled
 
 # A block's first position in the pair, and its rows as: offset, plus unit * deviations at `places`.
 Part = tuple[int, Floats, Ints, Floats, Floats]
+Costs = tuple[float, float]
 
 
 class Pair:
-    """The rows `(row - centre) * scale`, positive ones first, in the columns that have a scale."""
+    """The rows `(row - centre) * scale`, positive ones first, in the columns that have a scale.
+
+    `costs` are what a unit of hinge loss costs in the positive class and in the negative one.
+    """
 
     def __init__(
-        self, positive: Sequence[Block], negative: Sequence[Block], centre: Floats, scale: Floats
+        self,
+        positive: Sequence[Block],
+        negative: Sequence[Block],
+        centre: Floats,
+        scale: Floats,
+        costs: Costs,
     ) -> None:
         self.columns = scale.nonzero()[0]
         self.width, self.size = len(self.columns), 0
@@ -28,6 +37,13 @@ class Pair:
         self.positives = self._parts[len(positive)][0]
         self.signs = np.ones(self.size)
         self.signs[self.positives :] = -1.0
+        self.costs = np.full(self.size, costs[0])
+        self.costs[self.positives :] = costs[1]
+        self.equal_costs = costs[0] == costs[1]
+        for block, (first, *_) in zip((*positive, *negative), self._parts, strict=True):
+            if block.repeats is not None:
+                self.costs[first : first + len(block.repeats)] *= block.repeats
+                self.equal_costs = False
 
     def scores(self, weights: Floats, rough: bool = False) -> Floats:
         """Every row's product with `weights`, summed in float64, or in float32 if `rough`."""

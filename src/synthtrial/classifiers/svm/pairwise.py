@@ -11,7 +11,7 @@ import numpy as np
 from synthtrial.base.arrays import Floats, Ints
 from synthtrial.base.errors import UserError
 from synthtrial.classifiers.svm.blocks import Block, standardization
-from synthtrial.classifiers.svm.pair import Pair
+from synthtrial.classifiers.svm.pair import Costs, Pair
 from synthtrial.classifiers.svm.working_set import solve_pair
 
 Part = TypeVar("Part")
@@ -28,14 +28,12 @@ class Hyperplane:
 
 
 def fit_blocks(
-    first: Sequence[Block], second: Sequence[Block], cost: float, guess: Floats | None
+    first: Sequence[Block], second: Sequence[Block], costs: Costs, guess: Floats | None
 ) -> Hyperplane:
     centre, scale = standardization([block.moments for block in (*first, *second)])
-    pair, weights = Pair(first, second, centre, scale), np.zeros(len(scale))
+    pair, weights = Pair(first, second, centre, scale, costs), np.zeros(len(scale))
     scale = scale[pair.columns]
-    found, intercept = solve_pair(
-        pair, cost, None if guess is None else guess[pair.columns] / scale
-    )
+    found, intercept = solve_pair(pair, None if guess is None else guess[pair.columns] / scale)
     weights[pair.columns] = found * scale
     return Hyperplane(centre, weights, intercept)
 
@@ -83,22 +81,25 @@ class PairwiseSVM:
     def fit_parts(
         self,
         parts: Sequence[Sequence[Part]],
-        fit_pair: Callable[[Sequence[Part], Sequence[Part], float, Floats | None], Hyperplane],
+        fit_pair: Callable[[Sequence[Part], Sequence[Part], Costs, Floats | None], Hyperplane],
         like: PairwiseModel | None = None,
+        weights: Floats | None = None,
     ) -> PairwiseModel:
         """Fit every pair of the classes that have rows. `parts` holds each class's rows.
 
-        `like` is a model of the same pairs on similar rows, which shortens the search.
+        `like` is a model of the same pairs on similar rows, which shortens the search. `weights`
+        multiply `C` for each class.
         """
         pairs = list(combinations([label for label, own in enumerate(parts) if own], 2))
         if not pairs:
             raise UserError("an SVM needs rows of two classes, and got 1 class.")
         guesses = [None] * len(pairs) if like is None else like.weights
+        costs = [float(self.C)] * len(parts) if weights is None else (self.C * weights).tolist()
         planes = [
-            fit_pair(parts[first], parts[second], float(self.C), guess)
+            fit_pair(parts[first], parts[second], (costs[first], costs[second]), guess)
             for (first, second), guess in zip(pairs, guesses, strict=True)
         ]
         origin = planes[0].centre
         intercepts = [plane.intercept + (origin - plane.centre) @ plane.weights for plane in planes]
-        weights = np.array([plane.weights for plane in planes])
-        return PairwiseModel(len(parts), np.array(pairs), origin, weights, np.array(intercepts))
+        normals = np.array([plane.weights for plane in planes])
+        return PairwiseModel(len(parts), np.array(pairs), origin, normals, np.array(intercepts))

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from synthtrial.base.arrays import Floats
+from synthtrial.base.arrays import Floats, Ints
 from synthtrial.classifiers.svm.blocks import Block
 from synthtrial.classifiers.svm.pairwise import blocks_by_class, fit_blocks
 from synthtrial.classifiers.svm.span import Combinations, fit_span
@@ -15,13 +15,17 @@ from synthtrial.generators.generated import Generated
 _WIDE = 4  # columns per training row of a pair, above which solving in the span pays
 
 
-def svm_parts(training: TrainingRows, generated: Generated | None) -> tuple[Any, Any]:
+def svm_parts(
+    training: TrainingRows, generated: Generated | None, repeats: Ints | None
+) -> tuple[Any, Any]:
     """Each class's real parts and generated parts, and the routine that fits a pair of them."""
     labels = range(len(training.class_sizes))
     if isinstance(generated, GaussianDraws) and _is_wide(training, generated):
         both = [_combinations(training.of_class(c), generated.classes[c]) for c in labels]
         return list(zip(*both, strict=True)), fit_span
     real = [[Block.of_rows(training.of_class(label))] for label in labels]
+    if repeats is not None:
+        real = [[block.repeated(repeats[training.labels == c])] for c, (block,) in enumerate(real)]
     if generated is None:
         return [real], fit_blocks
     if isinstance(generated, GaussianDraws):

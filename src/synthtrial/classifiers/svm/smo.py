@@ -3,7 +3,8 @@
 Each step moves the pair of multipliers chosen by the second-order rule of Fan, Chen and Lin (2005).
 It stops, as libsvm does, when the largest KKT violation is within the tolerance.
 
-Throughout, `gradient[i]` is row i's score without the intercept, minus its sign.
+Throughout, `gradient[i]` is row i's score without the intercept, minus its sign, and
+`costs[i]` is the upper bound of its multiplier.
 """
 
 import numpy as np
@@ -21,7 +22,7 @@ def solve_dual(
     signs: Floats,
     alpha: Floats,
     gradient: Floats,
-    cost: float,
+    costs: Floats,
     tolerance: float,
     max_steps: int,
 ) -> int:
@@ -32,10 +33,10 @@ def solve_dual(
     no_rise, no_fall = np.empty(size, np.float32), np.empty(size, np.float32)
     slopes, diagonal = np.empty(size, np.float32), np.empty(size, np.float32)
     ranks = np.empty(size, np.int32)
-    level = intercept(signs, alpha, gradient, cost)
+    level = intercept(signs, alpha, gradient, costs)
     for t in range(size):
         slopes[t], diagonal[t] = gradient[t] + level, gram[t, t]
-        no_rise[t], no_fall[t] = _blocked(signs[t], alpha[t], cost)
+        no_rise[t], no_fall[t] = _blocked(signs[t], alpha[t], costs[t])
     i = j = size - 1
     move, steps, flattest = 0.0, 0, np.float32(_FLATTEST)
     while True:
@@ -58,32 +59,32 @@ def solve_dual(
                 gradient[t] = slopes[t] - level
             return steps if converged else -1
         j = _position(ranks, best)
-        end_i, end_j = (cost if signs[i] > 0 else 0.0), (0.0 if signs[j] > 0 else cost)
+        end_i, end_j = (costs[i] if signs[i] > 0 else 0.0), (0.0 if signs[j] > 0 else costs[j])
         room_i, room_j = abs(end_i - alpha[i]), abs(end_j - alpha[j])
         curvature = max(own + diagonal[j] - gram[i, j] - gram[i, j], flattest)
         move = min((slopes[j] - lowest) / curvature, room_i, room_j)
         alpha[i] = end_i if move == room_i else alpha[i] + signs[i] * move
         alpha[j] = end_j if move == room_j else alpha[j] - signs[j] * move
-        no_rise[i], no_fall[i] = _blocked(signs[i], alpha[i], cost)
-        no_rise[j], no_fall[j] = _blocked(signs[j], alpha[j], cost)
+        no_rise[i], no_fall[i] = _blocked(signs[i], alpha[i], costs[i])
+        no_rise[j], no_fall[j] = _blocked(signs[j], alpha[j], costs[j])
         steps += 1
 
 
 @compiled
-def intercept(signs: Floats, alpha: Floats, gradient: Floats, cost: float) -> float:
+def intercept(signs: Floats, alpha: Floats, gradient: Floats, costs: Floats) -> float:
     """The middle of the range of intercepts that the KKT conditions allow."""
-    lowest, highest = gradient_range(signs, alpha, gradient, cost)
+    lowest, highest = gradient_range(signs, alpha, gradient, costs)
     return -0.5 * (lowest + highest)
 
 
 @compiled
 def gradient_range(
-    signs: Floats, alpha: Floats, gradient: Floats, cost: float
+    signs: Floats, alpha: Floats, gradient: Floats, costs: Floats
 ) -> tuple[float, float]:
     """The gradients of the most violating pair. The second minus the first is the KKT violation."""
     lowest, highest = _FAR, -_FAR
     for t in range(len(signs)):
-        no_rise, no_fall = _blocked(signs[t], alpha[t], cost)
+        no_rise, no_fall = _blocked(signs[t], alpha[t], costs[t])
         lowest = min(lowest, gradient[t] + no_rise)
         highest = max(highest, gradient[t] - no_fall)
     return lowest, highest

@@ -12,7 +12,7 @@ import numpy as np
 
 from synthtrial.base.arrays import Floats
 from synthtrial.classifiers.svm.blocks import Block, Moments, standardization
-from synthtrial.classifiers.svm.pair import Pair
+from synthtrial.classifiers.svm.pair import Costs, Pair
 from synthtrial.classifiers.svm.pairwise import Hyperplane
 from synthtrial.classifiers.svm.working_set import solve_pair
 from synthtrial.generators.gaussian import centred, factor_scale
@@ -45,7 +45,10 @@ class Combinations:
 
 
 def fit_span(
-    first: Sequence[Combinations], second: Sequence[Combinations], cost: float, guess: Floats | None
+    first: Sequence[Combinations],
+    second: Sequence[Combinations],
+    costs: Costs,
+    guess: Floats | None,
 ) -> Hyperplane:
     """The parts of one class share their mean and their factor."""
     _, scale = standardization([part.moments for part in (*first, *second)])
@@ -59,10 +62,10 @@ def fit_span(
     split = len(first[0].factor)
     positive = [Block.of_rows(p.coefficients @ reduced[:split] + reduced[-1]) for p in first]
     negative = [Block.of_rows(p.coefficients @ reduced[split:-1] - reduced[-1]) for p in second]
-    pair = Pair(positive, negative, np.zeros(len(roots)), np.ones(len(roots)))
+    pair = Pair(positive, negative, np.zeros(len(roots)), np.ones(len(roots)), costs)
     if guess is not None:
         guess = spanning @ np.divide(guess, scale, out=np.zeros_like(guess), where=scale > 0)
         guess = guess @ vectors / roots
-    weights, intercept = solve_pair(pair, cost, guess)
+    weights, intercept = solve_pair(pair, guess)
     in_columns = (vectors @ (weights / roots)) @ spanning
     return Hyperplane(second[0].mean + half_gap, in_columns * scale, intercept)

@@ -28,17 +28,17 @@ class NotConvergedError(UserError):
         super().__init__("the SVM did not converge, so it has no result. Try a smaller C.")
 
 
-def solve_pair(pair: Pair, cost: float, guess: Floats | None = None) -> tuple[Floats, float]:
+def solve_pair(pair: Pair, guess: Floats | None = None) -> tuple[Floats, float]:
     """The weights and the intercept, to a KKT violation of `TOLERANCE` or better.
 
     `guess` holds the weights of a similar problem. It only chooses the first working set.
     """
     margins = None if guess is None else _margins(pair, pair.scores(guess, rough=True))
-    solution = _by_smo(pair, cost, margins) if pair.width > _FEW_COLUMNS else None
-    weights, scores = solution or _by_interior_point(pair, cost, margins)
+    solution = _by_smo(pair, margins) if pair.width > _FEW_COLUMNS else None
+    weights, scores = solution or _by_interior_point(pair, margins)
     if not np.isfinite(scores).all():
         raise NotConvergedError
-    if scores.max() - scores.min() <= TOLERANCE * min(cost, 1.0):
+    if scores.max() - scores.min() <= TOLERANCE * min(pair.costs[0], pair.costs[-1], 1.0):
         # The best SVM has no weights. What is left is rounding, which must not rank the rows.
         weights, scores = np.zeros_like(weights), np.zeros_like(scores)
     return weights, _best_intercept(pair, scores)
@@ -46,8 +46,14 @@ def solve_pair(pair: Pair, cost: float, guess: Floats | None = None) -> tuple[Fl
 
 def _best_intercept(pair: Pair, scores: Floats) -> float:
     """The hinge loss is least between two order statistics. Like libsvm, take the middle."""
-    gaps = np.partition(pair.signs - scores, pair.positives)
-    return float(gaps[: pair.positives].max() + gaps[pair.positives]) / 2
+    gaps = pair.signs - scores
+    if pair.equal_costs:
+        gaps.partition(pair.positives)
+        return float(gaps[: pair.positives].max() + gaps[pair.positives]) / 2
+    # The loss falls until the rows with smaller gaps cost as much as the positive class does.
+    order, level = gaps.argsort(), pair.costs[: pair.positives].sum()
+    ends = pair.costs[order].cumsum().searchsorted([level * (1 - 1e-12), level * (1 + 1e-12)])
+    return float(gaps[order.take(ends, mode="clip")].sum()) / 2
 
 
 def _margins(pair: Pair, scores: Floats) -> Floats:
@@ -70,7 +76,7 @@ def _first_set(pair: Pair, margins: Floats, count: int) -> Ints:
     return _smallest(margins, max(count, 2))
 
 
-def _by_smo(pair: Pair, cost: float, margins: Floats | None) -> tuple[Floats, Floats] | None:
+def _by_smo(pair: Pair, margins: Floats | None) -> tuple[Floats, Floats] | None:
     """The weights and the scores; None once the interior-point method would be cheaper."""
     count = _BATCH
     if margins is None:
@@ -90,9 +96,9 @@ def _by_smo(pair: Pair, cost: float, margins: Floats | None) -> tuple[Floats, Fl
     gradient = -pair.signs[chosen]
     everyone, settling = np.zeros(pair.size), len(chosen) == pair.size
     for _ in range(_MAX_ROUNDS):
-        signs, alpha = pair.signs[chosen], everyone[chosen]
+        signs, alpha, costs = pair.signs[chosen], everyone[chosen], pair.costs[chosen]
         tolerance = 0.9 * TOLERANCE if settling else _ROUGH
-        steps = solve_dual(gram, signs, alpha, gradient, cost, tolerance, budget)
+        steps = solve_dual(gram, signs, alpha, gradient, costs, tolerance, budget)
         if steps < 0:
             break
         budget, everyone[chosen] = budget - steps, alpha
@@ -100,12 +106,12 @@ def _by_smo(pair: Pair, cost: float, margins: Floats | None) -> tuple[Floats, Fl
         scores = pair.scores(weights, rough=not settling)
         slopes = scores - pair.signs
         if settling:
-            lowest, highest = gradient_range(pair.signs, everyone, slopes, cost)
+            lowest, highest = gradient_range(pair.signs, everyone, slopes, pair.costs)
             if highest - lowest <= TOLERANCE:
                 return weights, scores
-        margins = pair.signs * (scores + intercept(signs, alpha, gradient, cost))
+        margins = pair.signs * (scores + intercept(signs, alpha, gradient, costs))
         kept = np.flatnonzero((alpha > 0) | (margins[chosen] < _NEAR))
-        if _count(alpha == cost) > pair.width / 2:
+        if _count(alpha == costs) > pair.width / 2:
             break
         margins[chosen] = np.inf
         violators = _count(margins < 1 - TOLERANCE / 2)
@@ -129,19 +135,19 @@ def _extend(rows: Floats, gram: Floats, kept: Ints, added: Floats) -> tuple[Floa
     return rows, larger
 
 
-def _by_interior_point(pair: Pair, cost: float, margins: Floats | None) -> tuple[Floats, Floats]:
+def _by_interior_point(pair: Pair, margins: Floats | None) -> tuple[Floats, Floats]:
     sample = max(128, 6 * pair.width, int(4 * pair.size**0.5))
     inside = np.ones(pair.size, dtype=bool)
     if pair.size > 3 * sample:
         if margins is None:
-            margins = _margins_from_sample(pair, cost, pair.size // sample)
+            margins = _margins_from_sample(pair, pair.size // sample)
         wanted = int(0.5 * sample + 1.7 * _count(margins < 1))
         if 1.5 * wanted < pair.size:
             inside[:] = False
             inside[_first_set(pair, margins, wanted)] = True
     while True:
         chosen = np.flatnonzero(inside)
-        weights, bias = _fit_rows(pair, chosen, cost, TOLERANCE)
+        weights, bias = _fit_rows(pair, chosen, TOLERANCE)
         scores = pair.scores(weights)
         margins = pair.signs * (scores + bias)
         margins[chosen] = np.inf
@@ -151,14 +157,14 @@ def _by_interior_point(pair: Pair, cost: float, margins: Floats | None) -> tuple
         inside[_smallest(margins, min(2 * violators + sample // 2, 2 * len(chosen)))] = True
 
 
-def _margins_from_sample(pair: Pair, cost: float, stride: int) -> Floats:
+def _margins_from_sample(pair: Pair, stride: int) -> Floats:
     """Roughly fit an even sample, with its cost scaled up, to find the rows near the margin."""
     sides = np.arange(0, pair.positives, stride), np.arange(pair.positives, pair.size, stride)
-    weights, bias = _fit_rows(pair, np.concatenate(sides), cost * stride, _SAMPLE_TOLERANCE)
+    weights, bias = _fit_rows(pair, np.concatenate(sides), _SAMPLE_TOLERANCE, stride)
     return pair.signs * (pair.scores(weights) + bias)
 
 
-def _fit_rows(pair: Pair, chosen: Ints, cost: float, tolerance: float) -> tuple[Floats, float]:
+def _fit_rows(pair: Pair, chosen: Ints, tolerance: float, stride: int = 1) -> tuple[Floats, float]:
     columns, basis = pair.take(chosen, np.float64).T, None
     if pair.width > max(len(chosen), _FEW_COLUMNS):
         basis, columns = np.linalg.qr(columns)
@@ -166,6 +172,6 @@ def _fit_rows(pair: Pair, chosen: Ints, cost: float, tolerance: float) -> tuple[
     signed[-1] = pair.signs[chosen]
     np.multiply(columns, signed[-1], out=signed[:-1])
     solution = np.empty(len(signed))
-    if not solve_primal(signed, cost, tolerance, solution):
+    if not solve_primal(signed, stride * pair.costs[chosen], tolerance, solution):
         raise NotConvergedError
     return (solution[:-1] if basis is None else basis @ solution[:-1]), solution[-1]

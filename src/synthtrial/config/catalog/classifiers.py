@@ -10,6 +10,7 @@ class ClassifierKind(NamedTuple):
     description: str  # for a methods paragraph
     defaults: Mapping[str, Any] = {}
     class_name: str | None = None  # what synthtrial exports it as, if it is synthtrial's own
+    probabilities: bool = True
     standardized: bool = False  # whether its features are standardized for it
     # A default that few rows would make useless, and the training rows needed for each unit of it.
     rows_per_unit: tuple[str, int] | None = None
@@ -26,6 +27,7 @@ CLASSIFIERS = {
             "a one-versus-one linear support vector machine, standardized for each pair of classes",
             {"C": 1},
             class_name="OneVsOneSVM",
+            probabilities=False,
             quick=True,
             compact=True,
         ),
@@ -34,6 +36,7 @@ CLASSIFIERS = {
             "sklearn.svm:SVC",
             "a support vector machine with a radial basis kernel, on standardized features",
             {"break_ties": True},
+            probabilities=False,
             standardized=True,
         ),
         ClassifierKind(

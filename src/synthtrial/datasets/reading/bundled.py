@@ -8,9 +8,16 @@ import numpy as np
 
 from synthtrial.base.errors import UserError, suggest
 from synthtrial.base.wording import listing
+from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.datasets.reading.cells import set_categories
 from synthtrial.datasets.reading.raw_table import Table
+from synthtrial.datasets.reading.recognition import read_unpacked
 
+_CREDITS = {
+    "german_credit": "Hofmann (1994), UCI, CC BY 4.0",
+    "ionosphere": "Sigillito, Wing, Hutton and Baker (1989), UCI, CC BY 4.0",
+    "penguins": "Gorman, Williams and Fraser (2014); Horst, Hill and Gorman (2020), CC0",
+}
 _CELL_MEASURES = [
     *("radius", "texture", "perimeter", "area", "smoothness", "compactness", "concavity"),
     *("concave points", "symmetry", "fractal dimension"),
@@ -55,16 +62,12 @@ def read_sklearn(name: str) -> Table:
     return table
 
 
-def read_builtin(name: str) -> Table:
-    _check_name(name, ["ionosphere"])
-    cells = np.loadtxt(Path(__file__).parent / "data" / f"{name}.csv", str, delimiter=",")
-    names, rows = cells[0].tolist(), cells[1:]
-    table = Table(names, np.empty(rows.shape), label=len(names) - 1)
-    table.values[:, :-1] = rows[:, :-1].astype(float)
-    classes, codes = np.unique(rows[:, -1], return_inverse=True)
-    set_categories(table, len(names) - 1, codes, classes.tolist())
-    table.reading["format"] = "bundled with synthtrial"
-    table.reading["credit"] = "Sigillito, Wing, Hutton and Baker (1989), UCI, CC BY 4.0"
+def read_builtin(name: str, config: DatasetConfig) -> Table:
+    """Each is a CSV file whose last column is the label."""
+    _check_name(name, list(_CREDITS))
+    table = read_unpacked(Path(__file__).parent / "data" / f"{name}.csv", config)
+    table.label, table.first_line = len(table.names) - 1, None
+    table.reading = {"format": "bundled with synthtrial", "credit": _CREDITS[name]}
     return table
 
 

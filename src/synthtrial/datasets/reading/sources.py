@@ -22,8 +22,10 @@ def read_source(config: DatasetConfig) -> Table:
         file = download.fetch(description["url"], f"md5:{description['md5_checksum']}")
         table = _read_file(file, config)
         download.apply_description(table, description)
+    elif scheme == "sklearn":
+        table = bundled.read_sklearn(name)
     else:
-        table = bundled.read_sklearn(name) if scheme == "sklearn" else bundled.read_builtin(name)
+        table = bundled.read_builtin(name, config)
     if not table.values.size:
         raise UserError("has no rows of data. Check the file, and `header`.")
     trimming.empty_codes(table, config.missing)

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
 from synthtrial.base.wording import level
-from synthtrial.config.arms import COMPARISONS
+from synthtrial.config.arms import AMOUNTS, COMPARISONS
+from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.report.figures.palette import ARMS, GREY
 from synthtrial.report.figures.scales import Scale
 from synthtrial.report.figures.sheet import (
@@ -27,7 +28,12 @@ from synthtrial.report.text.phrases import Row
 _TITLES = {"per_class": "Generated rows per class", "real_fraction": "Share of real training rows"}
 _LEFT, _TICKS, _HEIGHT, _TITLE_LINE = 14, 34, 84, 9.5
 _MOST_TICKS = 12
-_SHIFTS = {"mixed": -1, "generated": 1, "real": 0}  # keeps equal scores from hiding each other
+_SHIFTS = {
+    "mixed": -1,
+    "generated": 1,
+    "real": 0,
+    "control": 0,
+}  # keeps equal scores from hiding each other
 
 
 @styled()
@@ -58,7 +64,7 @@ def curves_figure(rows: Sequence[Row], amount: str, alpha: float, page: slice) -
         axes.set_xlim(-0.5, len(amounts) - 0.5)
         set_ticks(axes.xaxis, ticks, rotation=90 * upright)
         _arms(axes, by_panel[key], amount, amounts)
-    metric = phrases.metric_name(rows[0]["metric"])
+    metric = phrases.metric_names(rows) if len({row["metric"] for row in rows}) == 1 else "score"
     sheet.write(7, bottom / 2, f"Mean {metric}", rotation=90, ha="center", va="center")
     sheet.write((WIDTH + _TICKS) / 2, bottom + 6, _TITLES[amount], ha="center")
     arms = {arm for row in rows for arm in COMPARISONS[row["comparison"]]}
@@ -71,7 +77,7 @@ def curves_figure(rows: Sequence[Row], amount: str, alpha: float, page: slice) -
 
 
 def _is_number(amount: Any) -> bool:
-    return amount not in ("real", "balance")
+    return amount not in AMOUNTS
 
 
 def _order(amount: Any) -> tuple[float, str]:
@@ -93,19 +99,20 @@ def _amount_ticks(amounts: Sequence[Any]) -> dict[int, str]:
 def _arms(axes: Axes, rows: Sequence[Row], amount: str, amounts: Sequence[Any]) -> None:
     means: dict[str, dict[int, float]] = {}
     bars: dict[str, dict[int, list[float]]] = {}
-    for row in rows:
+    for row in (row for row in rows if row["verdict"] != "failed"):
         place, (first, second) = amounts.index(row[amount]), COMPARISONS[row["comparison"]]
         means.setdefault(first, {})[place] = row["mean_a"]
         means.setdefault(second, {})[place] = row["mean_b"]
         if second == "real":
-            ends = [min(row["mean_b"] + row[end], 1) for end in ("ci_low", "ci_high")]
+            most = 1 if METRICS[row["metric"]].sign > 0 else math.inf
+            ends = [min(row["mean_b"] + row[end], most) for end in ("ci_low", "ci_high")]
             bars.setdefault(first, {})[place] = ends
-    numbers = sum(map(_is_number, amounts))
     for arm, by_place in means.items():
         mark, shift = ARMS[arm], _SHIFTS[arm] * min(0.035 * len(amounts), 0.2)
         x, y = zip(
             *((place + shift, mean) for place, mean in sorted(by_place.items())), strict=True
         )
+        numbers = sum(_is_number(amounts[place]) for place in by_place)
         axes.plot(x[:numbers], y[:numbers], color=mark.colour, linewidth=1.1)
         add_marks(axes, x, y, mark, ms=3.2)
         lines = [[(at + shift, end) for end in ends] for at, ends in bars.get(arm, {}).items()]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY = "#CC79A7", "#56B4E9"
-INK, GREY, RULE, BAND = "#1c2430", "#5d6877", "#c9cfd8", "#e6ebf1"
+INK, GREY, RULE, WASH = "#1c2430", "#5d6877", "#c9cfd8", "#f3f5f8"
 CLASS_COLOURS = (BLUE, ORANGE, GREEN, VERMILION, PURPLE, SKY, INK)
 
 
@@ -17,9 +17,17 @@ class Mark(NamedTuple):
 VERDICTS = {
     "better": Mark(BLUE, "^"),
     "worse": Mark(VERMILION, "v"),
+    "better, within margin": Mark(BLUE, "^", filled=False),
     "worse, within margin": Mark(VERMILION, "v", filled=False),
     "equivalent": Mark(GREEN, "s"),
-    "inconclusive, no worse": Mark(INK, "o"),
+    "inconclusive, no worse": Mark(INK, ">"),
+    "inconclusive, no gain": Mark(INK, "<"),
     "inconclusive": Mark(GREY, "o", filled=False),
+    "uninformative": Mark(GREY, "x"),
 }
-ARMS = {"mixed": Mark(BLUE, "o"), "generated": Mark(ORANGE, "D"), "real": Mark(INK, "s")}
+ARMS = {
+    "mixed": Mark(BLUE, "o"),
+    "generated": Mark(ORANGE, "D"),
+    "real": Mark(INK, "s"),
+    "control": Mark(GREY, "s", filled=False),
+}

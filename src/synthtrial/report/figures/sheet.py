@@ -3,7 +3,7 @@
 Layout engines and automatic ticks would cost more than all the drawing.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from io import BytesIO
@@ -15,18 +15,20 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 from matplotlib.textpath import text_to_path
+from numpy.typing import ArrayLike
 
 from synthtrial.base.wording import printable
 from synthtrial.config.arms import COMPARISONS
-from synthtrial.report.figures.palette import GREY, INK, Mark
+from synthtrial.report.figures.palette import GREY, INK, WASH, Mark
 from synthtrial.report.text.numbers import MINUS
 from synthtrial.report.text.phrases import QUESTIONS
 
 WIDTH = 468  # 6.5 inches, the text of a page with margins of an inch
 SIZE = 8
 LINE = 12
-HEADING = 40  # the height of `Sheet.heading`
+HEADING = 50  # the height of `Sheet.heading`
 
 _FONT = "DejaVu Sans"  # comes with matplotlib, so the files are the same on every machine
 _STYLE: dict[Any, Any] = {
@@ -75,11 +77,17 @@ class Sheet(Figure):
         style = {"va": "center_baseline", "family": fonts, "fontfeatures": ["-liga"], **style}
         self.text(*self._at(x, y), shown, **style)
 
+    def band(self, top: float, height: float) -> None:
+        """A pale stripe across the sheet, behind all else."""
+        corner = self._at(0, top + height)
+        self.add_artist(Rectangle(corner, 1, height / self._height, color=WASH, lw=0, zorder=-1))
+
     def heading(self, x: float, comparison: str) -> None:
         """A comparison's question and its arms, centred on `x` at the top."""
-        for line, text in enumerate(wrap(QUESTIONS[comparison], 22)):
-            self.write(x, 9 + 10.5 * line, text, ha="center", size=SIZE + 0.5)
-        self.write(x, 31, f" {MINUS} ".join(COMPARISONS[comparison]), ha="center", color=GREY)
+        for line, text in enumerate(wrap(QUESTIONS[comparison], 18)):
+            self.write(x, 9 + 10.5 * line, text, ha="center", size=SIZE)
+        arms = f" {MINUS} ".join(COMPARISONS[comparison])
+        self.write(x, 41, arms, ha="center", color=GREY, size=SIZE - 1)
 
     def key(self, y: float, entries: Mapping[str, Mark | dict[str, Any]]) -> None:
         """A centred line of samples and their names. A sample is a mark, or a line's style."""
@@ -110,7 +118,7 @@ class Sheet(Figure):
         return x / self._width, 1 - y / self._height
 
 
-def add_marks(axes: Axes, x: Sequence[float], y: Sequence[float], mark: Mark, **style: Any) -> None:
+def add_marks(axes: Axes, x: ArrayLike, y: ArrayLike, mark: Mark, **style: Any) -> None:
     axes.add_line(Line2D(x, y, zorder=3, **_style(mark) | style))
 
 

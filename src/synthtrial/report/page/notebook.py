@@ -1,29 +1,34 @@
 """A result of `compare`, as a notebook shows it."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from synthtrial.config.design import Design
 from synthtrial.report.page.templating import render
-from synthtrial.report.text.phrases import swept_columns
+from synthtrial.report.text.brief import briefs
+from synthtrial.report.text.phrases import deciding, swept_columns
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def study_html(comparisons: pd.DataFrame, notes: pd.DataFrame, alpha: float, margin: float) -> str:
-    rows = comparisons.to_dict("records")
+def study_html(tables: Mapping[str, Any], design: Design) -> str:
+    rows = {name: tables[name].to_dict("records") for name in ("answers", "ranking", "comparisons")}
     return render(
         "notebook.html",
-        rows=rows,
-        swept=swept_columns(rows),
-        notes=notes["text"].tolist(),
-        alpha=alpha,
-        margin=margin,
+        briefs=briefs(rows, design.margin, design.correction),
+        rows=rows["comparisons"],
+        swept=swept_columns(rows["comparisons"]),
+        notes=tables["notes"]["text"].tolist(),
+        alpha=design.alpha,
+        margin=design.margin,
+        anchor=lambda row, name: "",
     )
 
 
 def study_figure(comparisons: pd.DataFrame, alpha: float, margin: float) -> "Figure":
     from synthtrial.report.figures.forest import forest_figure
 
-    return forest_figure(comparisons.to_dict("records"), alpha, margin)
+    return forest_figure(deciding(comparisons.to_dict("records")), alpha, margin)

@@ -1,22 +1,25 @@
 """One dataset's own figures. They are small and many, so a template writes their SVG directly."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from synthtrial.base.arrays import Floats
-from synthtrial.config.arms import COMPARISONS, SETTING
+from synthtrial.config.arms import COMPARISONS, SETTING, Source
+from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.report.figures.palette import ARMS, CLASS_COLOURS, RULE
 from synthtrial.report.figures.scales import Scale
+from synthtrial.report.page.frame import Frame
+from synthtrial.report.page.likeness import side_by_side
 from synthtrial.report.page.templating import render
 from synthtrial.report.text import phrases
 from synthtrial.report.text.phrases import Row
 
 MOST_TRIALS = 100
 MOST_CLASSES = 20
+MOST_GENERATORS = 7
 # Path commands that draw a dot, a plus and a cross around the current point.
 _SHAPES = (
     "m-1 0a1 1 0 1 0 2 0a1 1 0 1 0-2 0",
@@ -25,38 +28,52 @@ _SHAPES = (
 )
 
 
-@dataclass(frozen=True)
-class Frame:
-    """The plotting area of a panel 240 units wide, and the scales along it."""
-
-    horizontal: Scale
-    vertical: Scale
-    left: float = 8
-    right: float = 232
-    top: float = 6
-    bottom: float = 130
-
-    def x(self, value: Any) -> Any:
-        return np.round(self.horizontal.place(value, self.left, self.right), 1)
-
-    def y(self, value: Any) -> Any:
-        return np.round(self.vertical.place(value, self.bottom, self.top), 1)
-
-
 def dataset_panels(
-    tables: Mapping[str, pd.DataFrame], projections: Mapping[str, pd.DataFrame], setting: Row
+    tables: Mapping[str, pd.DataFrame], of_source: Callable[[str, Source], pd.DataFrame]
 ) -> str:
-    """The figures of one setting, from the tables "trials", "tests", "nulls" and "recalls"."""
-    own = {name: _of_setting(table, setting) for name, table in tables.items()}
-    tests = {name: rows[0] for name, rows in phrases.families(_records(own["tests"])).items()}
+    """The leading setting's figures, and each generator's rows beside the real ones.
+
+    `tables` holds "trials", "tests", "nulls", "recalls", "ranking" and "fidelity". `of_source`
+    gives a source's "shares" or "projection".
+    """
+    ranking = _leading_first(tables["ranking"].to_dict("records"), tables["tests"])
+    if not ranking:
+        return ""
+    setting = {key: ranking[0][key] for key in SETTING}
+    own = {
+        name: _of_setting(tables[name], setting) for name in ("trials", "tests", "nulls", "recalls")
+    }
+    families = phrases.families(phrases.deciding(_records(own["tests"])))
+    tests = [rows[0] for rows in families.values()]
+    # Each generator in its best setting.
+    sources = {row["generator"]: tuple(row[key] for key in SETTING[:3]) for row in ranking[::-1]}
+    leading = list(dict.fromkeys(row["generator"] for row in ranking))
+    shown: list[Any] = [sources[name] for name in leading[:MOST_GENERATORS]]
+    fidelity = {tuple(r[k] for k in SETTING[:3]): r for r in tables["fidelity"].to_dict("records")}
     return render(
         "panels.html",
-        metric=phrases.metric_name(own["tests"]["metric"][0]),
-        paired=_paired(own["trials"], tests.values()),
-        nulls=[_null(own["nulls"], test) for test in tests.values()],
+        setting=setting,
+        is_sweep=len({tuple(row[key] for key in SETTING) for row in ranking}) > 1,
+        metric=phrases.metric_name(tests[0]["metric"]),
+        paired=_paired(own["trials"], tests),
+        nulls=[_null(own["nulls"], test) for test in tests],
         recalls=_recalls(_records(own["recalls"])),
-        clouds=_clouds(projections),
+        clouds=_clouds({source[0]: of_source("projection", source) for source in shown}),
+        likeness=[(fidelity[own], side_by_side(of_source("shares", own))) for own in shown],
+        unshown=leading[MOST_GENERATORS:],
         ARMS=ARMS,
+    )
+
+
+def _leading_first(ranking: Sequence[Row], tests: pd.DataFrame) -> list[Row]:
+    """The settings with the most real rows, by their mixed arm's score where there is one."""
+    most = tests["real_fraction"].max()
+    return sorted(
+        (row for row in ranking if row["real_fraction"] == most),
+        key=lambda row: (
+            row["arm"] != "mixed",
+            -round(METRICS[row["metric"]].sign * row["mean"], 12),
+        ),
     )
 
 
@@ -76,11 +93,11 @@ def _paired(trials: Mapping[str, np.ndarray], tests: Iterable[Row]) -> dict[str,
     for test in tests:
         first, second = COMPARISONS[test["comparison"]]
         means |= {first: test["mean_a"], second: test["mean_b"]}
-    arms = [arm for arm in ("real", "mixed", "generated") if arm in means]
+    arms = [arm for arm in ("real", "control", "mixed", "generated") if arm in means]
     scores = np.array([trials["score"][trials["arm"] == arm] for arm in arms]).T
     shown = scores[:MOST_TRIALS]
     heights = Scale.around([*shown.ravel(), *means.values()])
-    frame = Frame(Scale(-0.35, len(arms) - 0.45), heights, left=40, right=238)
+    frame = Frame(Scale(-0.3, len(arms) - 0.4), heights, left=36, right=238)
     xs = frame.x(np.arange(len(arms)))
     return {
         "frame": frame,

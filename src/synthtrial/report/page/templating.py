@@ -7,7 +7,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from synthtrial.base.wording import counted, level, shortened
-from synthtrial.config.arms import COMPARISONS
+from synthtrial.config.arms import COMPARISONS, QUESTIONS
+from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.report.text import findings, numbers, phrases
 
 
@@ -30,6 +31,8 @@ def _environment() -> Environment:
         "level": level,
         "shortened": shortened,
         "COMPARISONS": COMPARISONS,
+        "METRICS": METRICS,
+        "QUESTIONS": QUESTIONS,
     }
     environment.filters |= {
         "score": numbers.score,

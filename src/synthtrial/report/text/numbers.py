@@ -20,8 +20,9 @@ def signed(value: float) -> str:
     return f"{value:+.4f}".replace("-", MINUS) if abs(value) > 1e-12 else "0.0000"
 
 
-def interval(row: Row) -> str:
-    return f"{signed(row['ci_low'])} to {signed(row['ci_high'])}"
+def interval(row: Row, prefix: str = "ci_") -> str:
+    low, high = row[f"{prefix}low"], row[f"{prefix}high"]
+    return _NONE if math.isnan(low) else f"{signed(low)} to {signed(high)}"
 
 
 def p_value(p: float) -> str:

@@ -9,11 +9,12 @@ _WORKS = {
     ),
     "Benjamini and Yekutieli": (
         "Benjamini, Y. and Yekutieli, D. (2001). The control of the false discovery rate in "
-        "multiple testing under dependency. Annals of Statistics, 1165-1188."
+        "multiple testing under dependency. Annals of Statistics, 29(4), 1165-1188."
     ),
     "Chawla et al.": (
         "Chawla, N. V., Bowyer, K. W., Hall, L. O. and Kegelmeyer, W. P. (2002). SMOTE: synthetic "
-        "minority over-sampling technique. Journal of Artificial Intelligence Research, 321-357."
+        "minority over-sampling technique. Journal of Artificial Intelligence Research, 16, "
+        "321-357."
     ),
     "Demšar": (
         "Demšar, J. (2006). Statistical comparisons of classifiers over multiple data sets. "

@@ -20,6 +20,7 @@ from synthtrial.study.fidelity.boosting import area_under_curve, binned, boosted
 from synthtrial.study.fidelity.shares import Columns, ranked_columns, ranked_pairs, shares_table
 from synthtrial.study.fidelity.weighted import Weighted, alike, class_counts
 
+FIDELITY = ("distinguish_auc", "near_copy_share", "worst_columns", "worst_pairs", "columns_used")
 COLUMNS = 128
 PAIRED_COLUMNS = 64
 NAMED = 3

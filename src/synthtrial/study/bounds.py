@@ -1,0 +1,56 @@
+"""What the best of a scope's settings gains over the real arm, allowing for all that were tried."""
+
+from math import nan
+from typing import Any
+
+from synthtrial.config.arms import QUESTIONS, Fit
+from synthtrial.study.scoped import Scoped
+from synthtrial.study.worth import worth
+
+# A gain is "likely" if its lower bound at this one-sided level, over all settings, is above zero.
+_LIKELY = 1 / 3
+
+
+def bounds(scope: Scoped, question: str, alpha: float, margin: float) -> dict[str, Any]:
+    """The figures of one question's answer. Every gain is positive where it is for the better."""
+    places, real = scope.of_arm(QUESTIONS[question]), scope.places[Fit("real")]
+    gains = scope.gains(places, real)
+    lead = int(scope.merits[places].argmax())
+    fit, gain, error = scope.fits[places[lead]], gains.difference[lead], gains.error[lead]
+    largest = scope.largest_t(gains)
+    allowance, span = largest.quantile(alpha / 2), scope.evidence.metric.span
+    excess = gain + margin if question == "replace" else gain
+    found = {
+        "generator": fit.generator,
+        "per_class": fit.per_class,
+        "settings": len(places),
+        "score": scope.means[places[lead]],
+        "real_score": scope.means[real],
+        "gain": gain,
+        "low": max(gain - allowance * error, -span),
+        # Only the truly best setting must lie under this bound, so their number costs nothing.
+        "high": min((gains.difference + gains.half_width(alpha)).max(), span),
+        "p_value": min(2 * largest.p_value(abs(excess) / error), 1.0),
+        "likely": bool(gain > largest.quantile(_LIKELY) * error),
+        "informative": _beats_guessing(scope, [real, *places], alpha),
+        "control_gain": nan,
+        "likely_over_control": True,
+        "training_rows": round(scope.n_train[real]),
+    }
+    if question == "add" and scope.of_arm("control"):
+        controls = [scope.places[Fit.of("control", *scope.fits[place][1:])] for place in places]
+        over = scope.gains(places, controls)
+        needed = scope.largest_t(over).quantile(_LIKELY) * over.error[lead]
+        found["control_gain"] = gain - over.difference[lead]
+        found["likely_over_control"] = bool(over.difference[lead] > needed)
+    return found | worth(scope, places[lead], allowance, alpha)
+
+
+def _beats_guessing(scope: Scoped, places: list[int], alpha: float) -> bool:
+    """The real arm, which comes first, is no pick among many and needs no allowance."""
+    skill = scope.gains(places, scope.guess)
+    picked = scope.gains(places[1:], scope.guess)
+    allowance = scope.largest_t(picked).quantile(alpha / 2)
+    return bool(
+        skill.p_above(0)[0] <= alpha / 2 or (picked.difference >= allowance * picked.error).any()
+    )
