@@ -10,7 +10,7 @@ from synthtrial.workflow.trial_tasks import Load
 
 
 def main(job: Job[Load]) -> None:
-    dataset = load_dataset(job.config.dataset, job.config.keys)
+    dataset = load_dataset(job.config.dataset, job.config.keys, job.config.holdout)
     provenance = job.provenance | {"data_hashes": {dataset.name: data_hash(dataset)}}
     write_dataset(job.output["dataset"], dataset, provenance)
     description = describe(dataset)

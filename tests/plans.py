@@ -9,7 +9,7 @@ from synthtrial.workflow.steps import Steps
 from synthtrial.workflow.store import Store
 
 SCRIPTS = {path.stem: str(path) for path in ROOT.glob("scripts/*.py")}
-SCRIPTS["train_real"] = SCRIPTS["train"]
+SCRIPTS["train_real"] = SCRIPTS["train_control"] = SCRIPTS["train"]
 
 
 def schedule_of(config, folder, class_sizes=lambda dataset: [50, 50], local=True):

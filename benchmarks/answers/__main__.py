@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.answers.cases import CASES, Case
+from benchmarks.answers.cases import DEVELOPMENT, JUDGING, Case
 from benchmarks.answers.studies import study
 from benchmarks.calibration.present import markdown
 from synthtrial.base.blas import one_thread
@@ -23,12 +23,15 @@ SETTING = ["arm", "generator", "per_class"]
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.answers", description=__doc__)
     parser.add_argument("--datasets", type=int, default=150, help="from each population")
-    parser.add_argument("--reruns", type=int, default=5, help="open answers to rerun in each")
+    parser.add_argument(
+        "--reruns", type=int, default=6, help="datasets whose open answers are rerun"
+    )
     parser.add_argument("--output", type=Path, default=Path("benchmarks/output/answers"))
+    parser.add_argument("--development", action="store_true", help="use the development cases")
     args = parser.parse_args()
     lines, settled = [], []
     with one_thread():
-        for case in CASES:
+        for case in DEVELOPMENT if args.development else JUDGING:
             studies = [
                 kept(case, n, case.rows, case.sweeps, args.output) for n in range(args.datasets)
             ]

@@ -100,4 +100,6 @@ JUDGING = (
     Cell("rare class", shifted((0.92, 0.08), 4, 1.6), 500, "logistic", 15, class_weight="none"),
     Cell("grouped", subjects(4, 1.8, one_label=True), 240, trials=15, generator="copula"),
     Cell("three classes", shifted((0.5, 0.3, 0.2), 5, 2.2), 200, trials=15, **ORIGINAL),
+    Cell("skewed", shifted((0.65, 0.35), 4, 1.2, "skewed"), 1500, trials=15, per_class="40"),
+    Cell("Gaussian", shifted((0.55, 0.45), 12, 2), 400, "logistic", per_class="25"),
 )

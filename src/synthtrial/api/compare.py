@@ -1,11 +1,13 @@
 """`compare`: one dataset's study in this process, by the same steps as the workflow."""
 
 from itertools import product
+from numbers import Integral
 from typing import Any
 
 from synthtrial.api.study_object import Study
 from synthtrial.base.blas import one_thread
 from synthtrial.base.errors import UserError
+from synthtrial.base.machine import cpu_count
 from synthtrial.classifiers.choosing import check_probabilities
 from synthtrial.config.components import Component
 from synthtrial.config.design import Design
@@ -13,7 +15,6 @@ from synthtrial.config.loading import validate
 from synthtrial.config.naming import name_from
 from synthtrial.datasets.describe import describe
 from synthtrial.datasets.load import MEMORY_KEYS, dataset_from_memory
-from synthtrial.datasets.splits import partition
 from synthtrial.study.analysis import (
     adjusted_tables,
     tested_tables,
@@ -21,22 +22,26 @@ from synthtrial.study.analysis import (
 from synthtrial.study.capacity import check_memory
 from synthtrial.study.positive import positive_class
 from synthtrial.study.running import Run
-from synthtrial.study.scoring_tables import score_tables
 
 
-def compare(X: Any, y: Any, *, name: str = "data", groups: Any = None, **keys: Any) -> Study:
+def compare(
+    X: Any, y: Any, *, name: str = "data", groups: Any = None, cores: int = 1, **keys: Any
+) -> Study:
     """Ask whether generated rows help, or replace, the real rows of one dataset.
 
     `X` is an array or a DataFrame, and `y` holds its labels. `keys` are the config's keys, such as
     `trials=30`, and a dataset's `drop`, `keep` and `categorical`. `generators` and `classifiers`
     also take objects, and `{"name": ..., "use": object}`. Rows that share a value in `groups` stay
     on one side of every split. `name` seeds the trials, as a dataset's name does in a config.
+    The tables are the same on any number of `cores`.
     """
+    if not isinstance(cores, Integral) or cores < 1:
+        raise UserError(f"compare: `cores` must be a whole number from 1, not {cores!r}.")
     dataset_keys = {key: keys.pop(key) for key in MEMORY_KEYS if key in keys}
     positive = None if (given := keys.pop("positive", None)) is None else str(given)
-    objects = {key: _set_objects_aside(keys, key) for key in ("generators", "classifiers")}
+    objects = {key: set_objects_aside(keys, key) for key in ("generators", "classifiers")}
     design = validate(Design, keys, "compare")
-    dataset = dataset_from_memory(name, X, y, groups, **dataset_keys)
+    dataset = dataset_from_memory(name, X, y, groups, share=design.holdout, **dataset_keys)
     own = design.resolved(dataset.class_sizes.tolist())
     positive_class(dataset.classes, dataset.class_sizes, positive)
     for generator, per_class in product(design.generators, design.per_class):
@@ -44,19 +49,20 @@ def compare(X: Any, y: Any, *, name: str = "data", groups: Any = None, **keys: A
     generators = {entry.name: entry for entry in design.generators} | objects["generators"]
     classifiers = {entry.name: entry for entry in design.classifiers} | objects["classifiers"]
     check_probabilities(design.probability_metric, classifiers)
-    run, trials = Run(dataset, own, generators, classifiers), range(own.trial_count)
+    run = Run(dataset, own, generators, classifiers)
+    if (cores := min(cores, cpu_count())) > 1:
+        from synthtrial.study.sharing import run_shared
+
+        run_shared(run, cores)
+    else:
+        run.run(range(own.trial_count))
     with one_thread():
-        run.run(trials)
-        holdouts = (partition(dataset, own.seed, trial, own.holdout).holdout for trial in trials)
-        fidelity = {source: measured.row() for source, measured in run.fidelity.items()}
-        tables = score_tables(
-            dataset, design, run.predictions(), run.summaries, fidelity, holdouts, positive
-        )
+        tables = run.scores(dataset, design, positive)
         tables |= tested_tables(name, describe(dataset), tables, own)
     return Study.of(own, tables | adjusted_tables(tables, {}, own))
 
 
-def _set_objects_aside(keys: dict[str, Any], key: str) -> dict[str, Any]:
+def set_objects_aside(keys: dict[str, Any], key: str) -> dict[str, Any]:
     """Put config entries in the place of the objects under `key`, and return those by name."""
     if key not in keys:
         return {}

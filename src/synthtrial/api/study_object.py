@@ -1,4 +1,4 @@
-"""What `compare` returns."""
+"""What `compare` and `judge` return."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
@@ -7,6 +7,8 @@ from typing import Any, Self
 import pandas as pd
 
 from synthtrial.config.design import Design
+from synthtrial.holdout.given_tables import GivenDesign
+from synthtrial.report.text.judgement import judgement_summary
 from synthtrial.report.text.terminal import summary
 
 
@@ -32,6 +34,9 @@ class Study:
         return cls(design, **{field.name: tables[field.name] for field in fields(cls)[1:]})
 
     def __repr__(self) -> str:
+        if isinstance(self.config, GivenDesign):
+            tables = {name: table for name, table in vars(self).items() if name != "config"}
+            return judgement_summary(tables, self.config)
         return summary(vars(self), self.config)
 
     def _repr_html_(self) -> str:

@@ -4,7 +4,6 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -104,19 +103,11 @@ def _config(files: Sequence[str], args: argparse.Namespace) -> dict[str, Any]:
 
 def named_sources(sources: Sequence[str], keys: dict[str, Any]) -> dict[str, Any]:
     """A dataset for each source, named after it."""
-    from synthtrial.config.naming import name_from
+    from synthtrial.config.naming import source_names
 
-    datasets: dict[str, Any] = {}
-    for source in dict.fromkeys(sources):
-        file = source.rpartition("/")[2].removeprefix("sklearn:").removeprefix("builtin:")
-        for suffix in (".gz", ".bz2", ".xz", ".zst", ".zip"):
-            file = file.removesuffix(suffix)
-        name = stem = name_from(Path(file).stem[:70])
-        copies = count(2)
-        while name.casefold() in map(str.casefold, datasets):
-            name = f"{stem}-{next(copies)}"
-        datasets[name] = {"source": source, **keys}
-    return datasets
+    distinct = list(dict.fromkeys(sources))
+    named = zip(source_names(distinct), distinct, strict=True)
+    return {name: {"source": source, **keys} for name, source in named}
 
 
 def _with_bundled_profile(flags: list[str]) -> list[str]:

@@ -197,6 +197,10 @@ class Design(Section):
         return list(dict.fromkeys(setting.source for setting in self.settings()))
 
 
+# The keys that apply where the generated rows and the holdout are given.
+JUDGE_KEYS = ("metric", "class_weight", "control", "curve", "alpha", "margin", "seed")
+
+
 class StudyConfig(Design):
     """A whole config file."""
 

@@ -1,6 +1,6 @@
 """The ways into the data layer: a configured source, several files, arrays, or a plain table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike, fspath
@@ -14,6 +14,7 @@ from synthtrial.base.arrays import Ints
 from synthtrial.base.errors import UserError
 from synthtrial.config.dataset_keys import DatasetConfig
 from synthtrial.config.design import Design
+from synthtrial.config.naming import source_names
 from synthtrial.datasets.assemble import assemble, feature_values
 from synthtrial.datasets.classes import check_holdout_classes, label_column
 from synthtrial.datasets.dataset import Dataset
@@ -42,25 +43,24 @@ def load_dataset(name: str, config: DatasetConfig, share: float = _SHARE) -> Dat
 
 
 def load_together(
-    configs: dict[str, DatasetConfig],
-    frames: Mapping[str, Any] | None = None,
-    holdout: str | None = None,
+    configs: Sequence[DatasetConfig], frames: Sequence[Any] = (), has_holdout: bool = False
 ) -> tuple[Dataset, Ints]:
     """Files with the same columns as one Dataset, and the index of each row's file.
 
-    The first file decides which columns are used, which are categorical, and how values are spelt.
-    `frames` holds tables in memory, by the same names, to take the place of the files. If `holdout`
-    names one, its rows become the fixed holdout: the units are then found among those and the first
-    file's, and an overlap of the two is refused.
+    The first file names it, and decides which columns are used, which are categorical, and how
+    values are spelt. `frames` holds tables in memory, to take the place of the files. With
+    `has_holdout` the last one's rows become the fixed holdout: the units are then found among those
+    and the first file's, and an overlap of the two is refused.
     """
     sources = []
-    for name, config in configs.items():
-        with _naming(config, name):
+    for place, config in enumerate(configs):
+        with _naming(config, None):
             if config.time is not None or config.holdout_source is not None:
                 raise UserError("the holdout is given here. Remove `time` and `holdout_source`.")
-            table = from_matrix(frames[name], Style()) if frames else read_source(config)
-        sources.append(_Source(name, table, config))
-    return _joined(sources, None if holdout is None else list(configs).index(holdout))
+            table = from_matrix(frames[place], Style()) if frames else read_source(config)
+        sources.append(_Source("", table, config))
+    dataset, files = _joined(sources, len(configs) - 1 if has_holdout else None)
+    return replace(dataset, name=source_names([configs[0].source])[0]), files
 
 
 def dataset_from_memory(

@@ -40,12 +40,15 @@ class RowSpace:
         return points
 
 
-def nearest(points: Floats, others: Floats, precision: type = np.float64) -> tuple[Floats, Ints]:
+def nearest(
+    points: Floats, others: Floats, precision: type = np.float64, but: Ints | None = None
+) -> tuple[Floats, Ints]:
     """Each point's Euclidean distance to the nearest of `others`, and that one's position.
 
     Matrix products find it, block by block. Its distance is then taken directly, so a copy's is 0.
     With float32 the search takes half as long, and may take a row for the nearest that is further
-    by about a thousandth of the points' length.
+    by about a thousandth of the points' length. `but` has a row for each point, with the positions
+    that do not count for it.
     """
     best, found = np.full(len(points), np.inf), np.zeros(len(points), int)
     lifted: Floats = np.column_stack([points, np.ones(len(points))]).astype(precision)
@@ -59,6 +62,9 @@ def nearest(points: Floats, others: Floats, precision: type = np.float64) -> tup
         for first in range(0, len(points), step):
             part = slice(first, first + step)
             squares = lifted[part] @ factors
+            if but is not None:
+                at, skipped = np.nonzero((but[part] >= start) & (but[part] < start + len(block)))
+                squares[at, but[part][at, skipped] - start] = np.inf
             places = squares.argmin(axis=1)
             least = squares[np.arange(len(places)), places]
             found[part] = np.where(least < best[part], start + places, found[part])

@@ -32,6 +32,7 @@ class TrainingRows:
 
 
 def counts_to_generate(class_sizes: Ints, per_class: str) -> Ints:
+    """`per_class` is a word, a number, or a finished table's counts, as in "120+80"."""
     if per_class == "auto":
         total = max(class_sizes.sum(), AUTO_PER_CLASS * len(class_sizes))
         return np.rint(class_sizes * (total / class_sizes.sum())).astype(int)
@@ -39,4 +40,4 @@ def counts_to_generate(class_sizes: Ints, per_class: str) -> Ints:
         return class_sizes
     if per_class == "balance":
         return class_sizes.max() - class_sizes
-    return np.full(len(class_sizes), int(per_class))
+    return np.broadcast_to(np.array(per_class.split("+"), int), len(class_sizes)).copy()

@@ -63,7 +63,9 @@ class GenerationSummary:
     failure: str = ""  # why a trial failed, which fails the setting
 
     def add(self, other: "Generation | GenerationSummary") -> None:
-        self.count += other.count
-        self.copies += other.copies
-        self.notes = list(dict.fromkeys([*self.notes, *other.notes]))
+        """Only the first failure is kept, since what else was made depends on the blocks."""
         self.failure = self.failure or getattr(other, "failure", "")
+        self.count, self.copies = self.count + other.count, self.copies + other.copies
+        self.notes = list(dict.fromkeys([*self.notes, *other.notes]))
+        if self.failure:
+            self.count, self.copies, self.notes = 0, 0, []

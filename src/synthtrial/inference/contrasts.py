@@ -62,7 +62,8 @@ def contrast(evidence: Evidence, terms: Terms) -> Contrasts:
         share = np.divide(data, data + spread / trials, out=np.ones(len(df)), where=spread > 0)
         df = 1 / (share**2 / df + (1 - share) ** 2 / (trials - 1))
     rows_seen = evidence.rows_seen[terms.arms[:, 0], terms.arms[:, 1]]
-    floor = least_error(evidence.metric.least / rows_seen, df)
+    # A lone holdout of n rows can show no difference although 3.7 / n of all rows have one.
+    floor = least_error(evidence.metric.least * (1 + evidence.one_holdout) / rows_seen, df)
     error = np.maximum(np.sqrt(spread / trials + data), floor)
     difference = terms.of(evidence.scores.mean(axis=1))
     difference[np.abs(difference) < 1e-14] = 0.0  # equal scores, summed in another order
@@ -71,9 +72,7 @@ def contrast(evidence: Evidence, terms: Terms) -> Contrasts:
 
 def variance_terms(evidence: Evidence, terms: Terms) -> dict[str, Floats]:
     """The terms of V. Of one holdout, only the sampling of its rows is left to chance."""
-    trials = evidence.trials
-    within, mean = terms.variance(evidence.same_trial), terms.variance(evidence.mean_trial)
-    lasting = mean if trials == 1 else (trials * mean - within) / (trials - 1)
+    within, lasting, shared = _spreads(evidence, terms)
     rows = lasting.clip(0)
     by_class, units = terms.of(evidence.class_parts), evidence.class_units
     by_class, units = by_class[:, units > 0], units[units > 0]
@@ -81,16 +80,36 @@ def variance_terms(evidence: Evidence, terms: Terms) -> dict[str, Floats]:
         mix = by_class**2 @ (1 / units) if evidence.metric.follows_mix else np.zeros(len(rows))
         free = max(evidence.units_seen - len(units), 1)  # the classes' means were estimated
         return {"rows": rows * evidence.units_seen / free, "classes": mix}
-    shared = (terms.variance(evidence.between_trials) - within + lasting).clip(0)
     persistence = rows / np.where(within > 0, within, np.inf)
     at_edge = np.minimum((np.abs(terms.weights) * evidence.gives_up[terms.arms]).sum(axis=1), 1)
     stake = at_edge * evidence.skill[terms.arms].max(axis=1).clip(0)
     return {
         "rows": 2 * rows + _STEADYING * within,
-        "training": shared * np.minimum((persistence / _PERSISTENT) ** 2, 2),
+        "training": _of_real_rows(evidence, terms, shared)
+        * np.minimum((persistence / _PERSISTENT) ** 2, 2),
         "classes": (by_class**2).sum(axis=1) * (1 / units).mean(),
         "edge": (stake / 4) ** 2 * min(_FEW_ROWS / max(units.sum() - units.max(), 1), 1),
     }
+
+
+def _spreads(evidence: Evidence, terms: Terms) -> tuple[Floats, Floats, Floats]:
+    """W, the holdout's sampling; C, the part of it that stays with a row; T, the rest of s^2."""
+    trials = evidence.trials
+    within, mean = terms.variance(evidence.same_trial), terms.variance(evidence.mean_trial)
+    lasting = mean if trials == 1 else (trials * mean - within) / (trials - 1)
+    return within, lasting, (terms.variance(evidence.between_trials) - within + lasting).clip(0)
+
+
+def _of_real_rows(evidence: Evidence, terms: Terms, shared: Floats) -> Floats:
+    """T without the generator's own noise, which s^2 / trials covers.
+
+    An arm of few generated rows varies mostly by which were drawn, in proportion to their fewness.
+    """
+    shares = np.minimum(2 * evidence.plenty[terms.arms], 1)
+    arms = np.arange(len(evidence.scores))[:, None]
+    alone = _spreads(evidence, Terms(arms, np.ones(arms.shape)))[2]
+    others = (terms.weights**2 * (shares == 1) * alone[terms.arms]).sum(axis=1)
+    return np.minimum(shared, shares.min(axis=1) * shared + others)
 
 
 def arm_covariance(evidence: Evidence) -> Floats:

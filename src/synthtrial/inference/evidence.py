@@ -24,6 +24,8 @@ class Evidence:
     class_parts: Floats  # arms x classes: the parts of a class's rows, summed, in the mean trial
     rows_seen: Floats  # the n of the least width, for each pair of arms
     gives_up: Bools  # whether an arm is an SVM, or the like, that calls most rows one class
+    # The most rows that an arm has for each real one of a class, if it has only generated rows.
+    plenty: Floats
     skill: Floats  # how much better an arm scores than always predicting the largest class
     class_units: Ints  # the units that have a row of the class
     units_seen: int  # the distinct units that were ever held out
@@ -78,7 +80,7 @@ class Ledger:
         self._unit_parts[units] += parts.T
         self._squared_parts += parts @ parts.T
 
-    def evidence(self, one_holdout: bool, gives_up: Bools, guess: int) -> Evidence:
+    def evidence(self, one_holdout: bool, gives_up: Bools, plenty: Floats, guess: int) -> Evidence:
         """`guess` is the place of the arm that always predicts the largest class."""
         scores = np.array(self._scores).T
         labels, units, trials = self._labels, self._units, len(self._scores)
@@ -94,6 +96,7 @@ class Ledger:
             metric=self._metric,
             scores=scores,
             gives_up=gives_up,
+            plenty=plenty,
             skill=self._metric.sign * (scores - scores[guess]).mean(axis=1),
             same_trial=same / trials,
             mean_trial=residuals @ residuals.T,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -64,17 +64,29 @@ def difference_interval(wins: Ints, losses: Ints, rows: int, alpha: float) -> tu
     return -_upper_limit(losses, wins, rows, z), _upper_limit(wins, losses, rows, z)
 
 
+def p_at_least(wins: int, losses: int, rows: int, gap: float) -> float:
+    """The p of the interval's own test, against the difference being `gap` or more."""
+    excess, spread = _score(wins, losses, rows, gap)
+    return NormalDist().cdf(-excess / spread) if spread else 1.0
+
+
+def _score(wins: Any, losses: Any, rows: int, gap: Any) -> tuple[Any, Any]:
+    """By how many rows the difference falls short of `gap`, and the spread that chance gives."""
+    # The likeliest rate of losses, given this gap, is the larger root of a quadratic.
+    linear = wins + losses - (2 * rows - wins + losses) * gap
+    discriminant = np.maximum(linear**2 + 8 * rows * losses * gap * (1 - gap), 0)
+    loss_rate = (linear + np.sqrt(discriminant)) / (4 * rows)
+    spread = np.sqrt(rows * np.maximum(2 * loss_rate + gap * (1 - gap), 0))
+    return rows * gap - (wins - losses) - 1, spread
+
+
 def _upper_limit(wins: Ints, losses: Ints, rows: int, z: float) -> Floats:
     """Bisect for the largest difference that the score test does not reject."""
     inside, outside = (wins - losses) / rows, np.ones(len(wins))
     for _ in range(_BISECTIONS):
         gap = (inside + outside) / 2
-        # The likeliest rate of losses, given this gap, is the larger root of a quadratic.
-        linear = wins + losses - (2 * rows - wins + losses) * gap
-        discriminant = np.maximum(linear**2 + 8 * rows * losses * gap * (1 - gap), 0)
-        loss_rate = (linear + np.sqrt(discriminant)) / (4 * rows)
-        spread = np.sqrt(rows * np.maximum(2 * loss_rate + gap * (1 - gap), 0))
-        rejected = rows * gap - (wins - losses) - 1 > z * spread
+        excess, spread = _score(wins, losses, rows, gap)
+        rejected = excess > z * spread
         inside, outside = np.where(rejected, inside, gap), np.where(rejected, gap, outside)
     return outside
 

@@ -7,13 +7,17 @@ from synthtrial.inference.multiplicity import adjusted_by_family
 from synthtrial.inference.verdicts import verdicts
 
 
-def adjust(tests: pd.DataFrame, *, alpha: float, correction: str) -> pd.DataFrame:
+def adjust(
+    tests: pd.DataFrame, *, alpha: float, correction: str, one_family: bool = False
+) -> pd.DataFrame:
     """Add q-values and verdicts to the rows of all datasets and settings.
 
     A family is all rows of one comparison, under the deciding metric or under one further metric.
+    With `one_family`, it is the rows of all comparisons.
     A row whose p-values are NaN counts in its family and gets the verdict "failed".
     """
-    families = (tests["comparison"] + tests["metric"].where(~tests["decides"], "")).to_numpy()
+    kinds = "" if one_family else tests["comparison"]
+    families = (kinds + tests["metric"].where(~tests["decides"], "")).to_numpy()
     q = {
         name: adjusted_by_family(tests[f"p_{name}"].to_numpy(float), families, correction)
         for name in ("exact", "population", "equivalent", "no_worse", "no_gain")

@@ -103,7 +103,7 @@ def _on_replacing(row: Row, answer: str, by_control: bool) -> tuple[bool, str]:
         shown = "they are shown to lose less than the margin"
         return True, f"Rows from {row['generator']} can replace your real ones: {shown}."
     reasons = {
-        "yes": f"{row['generator']} does as well only by copying them",
+        "yes": f"{row['generator']} does as well only by copying them, or nearly",
         "no": "generated rows are shown to do worse",
         "open": "generated rows are not shown to do as well",
         "uninformative": "no arm is shown to beat guessing",

@@ -7,7 +7,8 @@ from synthtrial.config.arms import QUESTIONS, Fit
 from synthtrial.study.scoped import Scoped
 from synthtrial.study.worth import worth
 
-# A gain is "likely" if its lower bound at this one-sided level, over all settings, is above zero.
+# A gain is "likely" if its own lower bound at this one-sided level is above zero. Allowing for the
+# other settings here would forgo more true gains than it saved false ones.
 _LIKELY = 1 / 3
 
 
@@ -31,18 +32,17 @@ def bounds(scope: Scoped, question: str, alpha: float, margin: float) -> dict[st
         # Only the truly best setting must lie under this bound, so their number costs nothing.
         "high": min((gains.difference + gains.half_width(alpha)).max(), span),
         "p_value": min(2 * largest.p_value(abs(excess) / error), 1.0),
-        "likely": bool(gain > largest.quantile(_LIKELY) * error),
+        "likely": bool(gains.p_above(0)[lead] < _LIKELY),
         "informative": _beats_guessing(scope, [real, *places], alpha),
         "control_gain": nan,
         "likely_over_control": True,
         "training_rows": round(scope.n_train[real]),
     }
     if question == "add" and scope.of_arm("control"):
-        controls = [scope.places[Fit.of("control", *scope.fits[place][1:])] for place in places]
-        over = scope.gains(places, controls)
-        needed = scope.largest_t(over).quantile(_LIKELY) * over.error[lead]
-        found["control_gain"] = gain - over.difference[lead]
-        found["likely_over_control"] = bool(over.difference[lead] > needed)
+        control = scope.places[Fit.of("control", *fit[1:])]
+        over = scope.gains([places[lead]], control)
+        found["control_gain"] = gain - over.difference[0]
+        found["likely_over_control"] = bool(over.p_above(0)[0] < _LIKELY)
     return found | worth(scope, places[lead], allowance, alpha)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from synthtrial.base.arrays import Ints
+from synthtrial.base.wording import counted
 from synthtrial.config.arms import Source
 from synthtrial.config.design import Design
 from synthtrial.datasets.dataset import Dataset
@@ -14,10 +15,19 @@ from synthtrial.generators.generated import GenerationSummary
 from synthtrial.study.choices import choices_made
 
 _IMBALANCED = 1.25  # the largest class's size over the smallest's
+_OTHER_MIX = 0.05  # the share of rows that would have to change class to match the real ones
+_ONE_HOLDOUT = (
+    "With one holdout, ranges speak for new rows given this training table, and an exact p covers "
+    "generation only."
+)
 _NOTE_COLUMNS = ["dataset", "kind", "text"]
 
 
 def is_rebalanced(sizes: Sequence[int], per_class: str) -> bool:
+    if "+" in per_class:  # a finished table's counts
+        counts = np.array(per_class.split("+"), int)
+        real = np.array(sizes[: len(counts)])
+        return bool(np.abs(counts / counts.sum() - real / real.sum()).sum() / 2 >= _OTHER_MIX)
     return per_class not in ("real", "auto") and max(sizes) >= _IMBALANCED * min(sizes)
 
 
@@ -41,6 +51,7 @@ def dataset_notes(
     notes = [("left_out", f'Left out "{c}": {why}.') for c, why in dataset.left_out.items()]
     notes += [("reading", note) for note in dataset.notes]
     notes += [("units", dataset.units_note)] * bool(dataset.units_note)
+    notes += [("one_holdout", _ONE_HOLDOUT)] * (dataset.fixed_holdout is not None)
     notes += _duplicate_notes(dataset, holdouts)
     notes += _amount_notes(dataset, [per_class for _, per_class, _ in summaries])
     notes += [("auto", text) for text in choices_made(dataset, design, positive)]
@@ -83,7 +94,7 @@ def _duplicate_notes(dataset: Dataset, holdouts: Iterable[Ints]) -> list[tuple[s
         held, trials = held + len(holdout), trials + 1
     text = (
         f"{_percent(duplicates / held)} of holdout rows ({duplicates:,} of {held:,} over "
-        f"{trials:,} trials) duplicate a training row's features."
+        f"{counted(trials, 'trial')}) duplicate a training row's features."
     )
     return [("duplicates", text)] if duplicates else []
 

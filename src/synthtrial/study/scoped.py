@@ -15,7 +15,16 @@ from synthtrial.inference.best_of import LargestT, Noise
 from synthtrial.inference.contrasts import Contrasts, Terms, contrast
 from synthtrial.inference.evidence import Evidence
 
-_BY_ARM = ("scores", "same_trial", "mean_trial", "class_parts", "rows_seen", "gives_up", "skill")
+_BY_ARM = (
+    "scores",
+    "same_trial",
+    "mean_trial",
+    "class_parts",
+    "rows_seen",
+    "gives_up",
+    "plenty",
+    "skill",
+)
 
 
 @dataclass(frozen=True)

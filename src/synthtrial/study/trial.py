@@ -45,6 +45,8 @@ class Trial:
 
     def generate(self, generator: Any, per_class: str) -> Generation:
         """Fit a new generator, from a config entry or an object, and sample it."""
+        if isinstance(generator, Generation):  # a finished table
+            return generator
         counts = counts_to_generate(self.training.class_sizes, per_class)
         rng, probe = self._stream("generate"), self.split.trial == 0
         return generate(make_generator(generator), self.training, counts, rng, probe)

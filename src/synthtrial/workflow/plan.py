@@ -61,7 +61,9 @@ class Plan:
         keys = _named(self.config.datasets, dataset, "dataset")
         hashes = {key: file_hash(path) for key, path in local_files(keys).items()}
         read = keys.model_copy(update={"positive": None})  # which only the statistics use
-        task = Load(dataset, read, hashes.get("source"), hashes.get("holdout_source"))
+        task = Load(
+            dataset, read, hashes.get("source"), hashes.get("holdout_source"), self.config.holdout
+        )
         return Step(task, sources={getattr(keys, key): found for key, found in hashes.items()})
 
     @stage(paths.PARTITION)

@@ -13,6 +13,7 @@ class Load:
     keys: DatasetConfig
     file_sha256: str | None
     holdout_sha256: str | None
+    holdout: float  # the share that a split by time holds out
 
 
 @dataclass

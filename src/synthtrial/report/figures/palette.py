@@ -20,8 +20,8 @@ VERDICTS = {
     "better, within margin": Mark(BLUE, "^", filled=False),
     "worse, within margin": Mark(VERMILION, "v", filled=False),
     "equivalent": Mark(GREEN, "s"),
-    "inconclusive, no worse": Mark(INK, ">"),
-    "inconclusive, no gain": Mark(INK, "<"),
+    "inconclusive, no worse": Mark(INK, "o"),
+    "inconclusive, no gain": Mark(INK, "D", filled=False),
     "inconclusive": Mark(GREY, "o", filled=False),
     "uninformative": Mark(GREY, "x"),
 }

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -44,36 +44,14 @@ class Contents:
 
 
 def report_page(contents: Contents) -> str:
-    tables, config = contents.tables, contents.provenance["config"]
-    rows = phrases.deciding(tables["comparisons"])
-    # A table that is cut short keeps the settings that the answers name.
-    named = set(map(_line, tables["answers"]))
-    lines = {line: place for place, line in enumerate(dict.fromkeys(map(_line, rows)))}
-    shown = {line for line, place in lines.items() if place < contents.most_lines or line in named}
-    curves, answers = (phrases.by_scope(tables[name]) for name in ("curve", "answers"))
+    config, panels = contents.provenance["config"], contents.panels
+    rows = phrases.deciding(contents.tables["comparisons"])
     return render(
         "page.html",
         **vars(contents)
-        | {"panels": {name: Markup(html) for name, html in contents.panels.items()}},
-        **tables,
-        config=config,
-        alpha=config["alpha"],
-        margin=config["margin"],
-        metric=phrases.metric_names(rows),
-        swept=phrases.swept_columns(rows),
-        places={name: place for place, name in enumerate(phrases.grouped(rows, "dataset"), 1)},
-        lines=len(lines),
-        unlisted=list(
-            dict.fromkeys(line[0] for line, at in lines.items() if at >= contents.most_lines)
-        ),
-        rows=[row for row in tables["comparisons"] if _line(row) in shown],
-        ranked=phrases.by_scope(row for row in tables["ranking"] if _line(row) in shown),
-        briefs=briefs(tables, config["margin"], config["correction"]),
-        learning={
-            scope: learning_curve(points, answers[scope])
-            for scope, points in curves.items()
-            if scope[0] in contents.panels and scope[2] == max(config["real_fraction"])
-        },
+        | {"panels": {name: Markup(html) for name, html in panels.items()}}
+        | findings_of(contents.tables, config, panels, contents.most_lines),
+        judged=False,
         removed=[
             (test, row)
             for test in findings.TESTS
@@ -82,13 +60,45 @@ def report_page(contents: Contents) -> str:
             if findings.fate(row, test, config["alpha"]) == "removed"
         ],
         references=cited_in(contents.methods),
-        anchor=lambda row, name: f"{name}-{lines[_line(row)]}" if _line(row) in shown else "",
-        worth_sentence=worth_sentence,
         inline=_inline,
         embedded=_embedded,
         source_name=_source_name,
-        ARMS=ARMS,
     )
+
+
+def findings_of(
+    tables: Mapping[str, Sequence[Row]], config: Row, drawn: Container[str], most_lines: int
+) -> dict[str, Any]:
+    """What the sections on answers, ranking, worth, differences and fidelity are filled from."""
+    rows = phrases.deciding(tables["comparisons"])
+    # A table that is cut short keeps the settings that the answers name.
+    named = set(map(_line, tables["answers"]))
+    lines = {line: place for place, line in enumerate(dict.fromkeys(map(_line, rows)))}
+    shown = {line for line, place in lines.items() if place < most_lines or line in named}
+    curves, answers = (phrases.by_scope(tables[name]) for name in ("curve", "answers"))
+    return {
+        **tables,
+        "config": config,
+        "alpha": config["alpha"],
+        "margin": config["margin"],
+        "metric": phrases.metric_names(rows),
+        "swept": phrases.swept_columns(rows),
+        "places": {name: place for place, name in enumerate(phrases.grouped(rows, "dataset"), 1)},
+        "lines": len(lines),
+        "most_lines": most_lines,
+        "unlisted": list(dict.fromkeys(line[0] for line, at in lines.items() if at >= most_lines)),
+        "rows": [row for row in tables["comparisons"] if _line(row) in shown],
+        "ranked": phrases.by_scope(row for row in tables["ranking"] if _line(row) in shown),
+        "briefs": briefs(tables, config["margin"], config["correction"]),
+        "learning": {
+            scope: learning_curve(points, answers[scope])
+            for scope, points in curves.items()
+            if scope[0] in drawn and scope[2] == max(config["real_fraction"])
+        },
+        "anchor": lambda row, name: f"{name}-{lines[_line(row)]}" if _line(row) in shown else "",
+        "worth_sentence": worth_sentence,
+        "ARMS": ARMS,
+    }
 
 
 def _embedded(content: str | bytes) -> str:

@@ -34,6 +34,7 @@ def learning_curve(points: Sequence[Row], answers: Sequence[Row]) -> dict[str, A
 
     worth = leading.get("generated")
     return {
+        "metric": metric.title,
         "frame": frame,
         "points": list(zip(rows, xs, ys, frame.y(np.array(bars)), strict=True)),
         "leading": leading,

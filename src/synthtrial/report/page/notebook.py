@@ -24,6 +24,7 @@ def study_html(tables: Mapping[str, Any], design: Design) -> str:
         notes=tables["notes"]["text"].tolist(),
         alpha=design.alpha,
         margin=design.margin,
+        judged=design.trials == 1,
         anchor=lambda row, name: "",
     )
 

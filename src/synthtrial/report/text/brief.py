@@ -52,9 +52,8 @@ class _Writer:
     def __init__(self, answers: Sequence[Row], ranking: Sequence[Row], margin: float) -> None:
         self._answers, self._ranking, self._margin = answers, ranking, margin
         self._metric = METRICS[answers[0]["metric"]]
-        self._named_by = ["generator"] + ["per_class"] * (
-            len({row["per_class"] for row in ranking}) > 1
-        )
+        amounts = {(row["generator"], row["per_class"]) for row in ranking}
+        self._named_by = ["per_class"] * (len(amounts) > len(dict(amounts)))
         self._in_points = math.isfinite(self._metric.span)
 
     def brief(self, comparisons: Sequence[Row], correction: str) -> Brief:
@@ -136,7 +135,7 @@ class _Writer:
             if row["failed"]:
                 yield f"Left out, having failed: {shortened(row['failed'].split(', '), 3)}."
             if row["copies"] and row["question"] == "replace":
-                yield f"{row['generator']} copies training rows, so it does not replace them."
+                yield f"{row['generator']} copies training rows, or nearly, so it cannot replace them."
             floor = 0 if row["question"] == "add" else -self._margin
             if row["low"] > floor and row["answer"] in ("open", "no"):
                 yield "A bound would give a yes, but not after the correction across the study."
@@ -169,7 +168,7 @@ class _Writer:
         rows = [
             r
             for r in comparisons
-            if r["comparison"] == "mixed-generated" and r["verdict"] != "failed"
+            if r["comparison"] == "mixed-generated" and not math.isnan(r["p_exact"])
         ]
         if not rows:
             return ""
@@ -182,7 +181,7 @@ class _Writer:
         )
 
     def _name(self, row: Row) -> str:
-        amount = phrases.setting_name(row, self._named_by[1:])
+        amount = phrases.setting_name(row, self._named_by)
         return f"{row['generator']} ({amount})" if amount else row["generator"]
 
     def _range(self, low: float, high: float) -> str:

@@ -28,10 +28,6 @@ ON_THESE_ROWS = (
     "adjusted). It says nothing about new data."
 )
 PURPOSES = {"add": "The rows to add:", "replace": "Rows to use in place of yours:"}
-ONE_HOLDOUT = (
-    "Every trial has the same holdout, so ranges speak for new rows given this training table, and "
-    "the exact p covers generation only."
-)
 _ONE_SIDED = {"no_worse": "no worse", "no_gain": "no gain"}
 NOT_ALIKE = "Inconclusive does not mean alike"
 SAMPLED = "~ marks a p-value that was sampled, and is not exact."
@@ -122,6 +118,8 @@ def setting_name(row: Row, columns: Iterable[str] = SETTING) -> str:
 
 def _part(column: str, value: Any) -> str:
     if column == "per_class":
+        if "+" in value:
+            return f"{sum(map(int, value.split('+'))):,} rows"
         return AMOUNTS.get(value) or f"{int(value):,} per class"
     return f"{100 * value:g}% real" if column == "real_fraction" else value
 

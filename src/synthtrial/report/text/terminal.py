@@ -29,7 +29,7 @@ def summary(
             for b in briefs(rows, design.margin, design.correction)
             if b.real_fraction == max(design.real_fraction)
         ]
-        parts = [_brief(brief, design, command) for brief in shown]
+        parts = [brief_lines(brief, design, command) for brief in shown]
         parts += [_in_general(tables["across"].to_dict("records"), design)]
         parts += [wrapped(_legend(design))]
     else:
@@ -37,7 +37,7 @@ def summary(
     return "\n\n".join(filter(None, [*parts, _notes(tables["notes"])])) + "\n"
 
 
-def _brief(brief: Brief, design: Design, command: Callable[[Row], str] | None) -> str:
+def brief_lines(brief: Brief, design: Design, command: Callable[[Row], str] | None) -> str:
     scope = [brief.classifier] * (len(design.classifiers) > 1)
     scope += [f"{brief.real_fraction:.0%} of the real rows"] * (brief.real_fraction != 1)
     name = f"{brief.dataset} ({', '.join(scope)})" if scope else brief.dataset
