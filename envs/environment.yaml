@@ -11,7 +11,7 @@ dependencies:
   - matplotlib-base >=3.11
   - numba >=0.62
   - numpy >=2.2.2
-  - pandas >=2.2.3
+  - pandas >=2.2.3,<4
   - pyarrow >=21
   - scikit-learn >=1.7
   - scipy >=1.15

@@ -39,6 +39,8 @@ class Nearest:
 KEYS = {
     "trials": 2,
     "block_trials": 2,
+    "control": False,
+    "curve": False,
     "per_class": 10,
     "generators": ["mine.py:Jitter"],
     "classifiers": ["mine.py:Nearest"],

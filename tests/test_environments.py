@@ -38,7 +38,9 @@ def study(folder, python, **keys):
 @pytest.mark.skipif(sys.version_info >= (3, 12), reason="these releases need the lowest Python")
 def test_the_lowest_declared_versions_give_the_same_study(tmp_path):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    python = installed(tmp_path, [ROOT, *(need.replace(">=", "==") for need in declared)])
+    python = installed(
+        tmp_path, [ROOT, *(need.partition(",")[0].replace(">=", "==") for need in declared)]
+    )
     table = blobs(seed=1)
     savemat(
         tmp_path / "a.mat", {"X": table.iloc[:, :3].to_numpy(), "y": table["label"] == "class 1"}

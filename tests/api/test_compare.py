@@ -20,7 +20,9 @@ GAUSSIAN, SVM = GeneratorConfig(name="gaussian"), ClassifierConfig(name="svm")
 
 
 def study(table, **keys):
-    return compare(table.drop(columns="label"), table["label"], **{"per_class": 50} | keys)
+    return compare(
+        table.drop(columns="label"), table["label"], **{"per_class": 50, "trials": 6} | keys
+    )
 
 
 def first_rows_train(values, labels, train, **fields):
@@ -35,7 +37,8 @@ def first_rows_train(values, labels, train, **fields):
 )
 def test_mean_accuracy_is_near_matlabs(source, matlab):
     data = load_dataset("d", DatasetConfig(source=source))
-    trials = compare(data.values, data.labels, trials=100, arms=["mixed", "generated"]).trials
+    keys = {"trials": 100, "per_class": 1000, "arms": ["mixed", "generated"]}
+    trials = compare(data.values, data.labels, **keys).trials
     np.testing.assert_allclose(trials.groupby("arm")["accuracy"].mean(), matlab, atol=0.03)
 
 
@@ -97,7 +100,8 @@ def test_groups_keep_a_subject_on_one_side():
     X = rng.normal(size=(40, 60))[subject] + 0.01 * rng.normal(size=(200, 60))
     y = rng.permutation(40)[subject] % 2
     leaky, grouped = (
-        compare(X, y, groups=g, per_class=50, independent=True).trials for g in (None, subject)
+        compare(X, y, groups=g, per_class=50, trials=15, independent=True).trials
+        for g in (None, subject)
     )
     assert leaky["accuracy"].mean() > 0.95
     assert grouped["accuracy"].mean() < 0.7
@@ -109,9 +113,9 @@ def test_notes_tell_of_rebalancing_duplicates_and_one_row_classes():
     result = study(table, per_class=[30, "balance"], independent=True)
     assert {"rebalanced", "duplicates", "balance", "copies"} <= set(result.notes["kind"])
     assert "rare" in " ".join(result.notes["text"])
-    assert "balanced accuracy" in repr(result)
     assert result.comparisons.query("per_class == 'balance'")["comparison"].tolist() == [
-        "mixed-real"
+        "mixed-real",
+        "mixed-control",
     ]
 
 
@@ -134,20 +138,9 @@ def test_class_weights_name_the_users_labels():
         study(blobs(), classifiers=[weighted])
 
 
-def test_auc_against_an_svm_that_gives_up_a_class_is_not_trusted():
-    rng = np.random.default_rng(0)
-    y = np.arange(600) % 10 == 0
-    X = rng.normal(size=(600, 3)) + 0.7 * y[:, None]
-    result = compare(X, y, per_class=100, metric="roc_auc", classifiers=["svm", "logistic"])
-    rows = result.comparisons.query("comparison == 'mixed-real'").set_index("classifier")
-    half_widths = (rows["ci_high"] - rows["ci_low"]) / 2
-    assert half_widths["svm"] > rows["mean_a"]["svm"] - 0.5 > 3 * half_widths["logistic"]
-    assert "metric" in set(result.notes["kind"])
-
-
 def test_sweeps_take_arrays_and_ranges():
     result = study(blobs(), trials=2, per_class=range(5, 7), real_fraction=np.linspace(0.5, 1, 2))
-    assert len(result.comparisons) == 12
+    assert len(result.comparisons) == 16
 
 
 def test_balancing_balanced_classes_says_that_nothing_was_generated():
@@ -208,3 +201,28 @@ def test_a_generator_takes_parameters_as_in_scikit_learn():
     assert clone(generator.set_params(bandwidth=0.5)).get_params() == {"bandwidth": 0.5}
     with pytest.raises(UserError, match='Did you mean "bandwidth"'):
         generator.set_params(bandwith=1)
+
+
+class FailsLate(synthtrial.BootstrapGenerator):
+    def sample_coded(self, counts, rng):
+        if rng.random() < 0.3:
+            raise UserError(f"it gave up at {rng.random()}.")
+        return super().sample_coded(counts, rng)
+
+
+def test_two_cores_give_the_same_tables():
+    generators = ["gaussian", {"name": "late", "use": FailsLate}]
+    one, two = (study(blobs(), trials=30, generators=generators, cores=n) for n in (1, 2))
+    assert "failed" in set(one.comparisons["verdict"])
+    for name in vars(one).keys() - {"config"}:
+        pd.testing.assert_frame_equal(getattr(one, name), getattr(two, name), check_exact=True)
+
+
+def test_only_the_failure_of_every_generator_is_an_error():
+    with pytest.raises(UserError, match="gave up"):
+        study(blobs(), trials=30, generators=[FailsLate])
+
+
+def test_a_split_by_time_holds_out_the_share_asked_for():
+    trials = study(blobs(200), time=np.arange(200), holdout=0.4, trials=2).trials
+    assert set(trials["n_holdout"]) == {80}

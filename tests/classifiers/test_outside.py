@@ -99,7 +99,7 @@ def test_built_ins_learn_from_four_rows_and_score_an_absent_class_lowest(name):
     predicted, scores = scored(name, X, y, X, 3)
     assert predicted.tolist() == y.tolist()
     assert np.isfinite(scores).all()
-    assert (scores.argmin(axis=1) == 1).all()
+    assert (scores[:, 1] == scores.min(axis=1)).all()
 
 
 class Guessing:
@@ -152,7 +152,7 @@ def test_use_names_a_class_a_function_or_an_instance(tmp_path):
     expected = SVC(C=0.3).fit(X, y).decision_function(holdout)
     for entry in entries:
         scores = scored(ClassifierConfig(**entry), X, y, holdout, 2)[1]
-        np.testing.assert_allclose(scores[:, 1] - scores[:, 0], expected)
+        np.testing.assert_allclose(scores, np.column_stack([-expected, expected]))
 
 
 def test_svm_stays_the_studys_own():

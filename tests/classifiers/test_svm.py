@@ -106,7 +106,7 @@ def test_rows_that_are_all_alike_go_to_the_larger_class(columns):
 def test_a_pair_on_which_full_steps_cycle_converges():
     table = blobs(rows=138, classes=23, gap=2)
     keys = {"name": "c_many", "seed": 7, "trials": 12, "holdout": 0.25, "per_class": 2}
-    assert len(compare(table.drop(columns="label"), table["label"], **keys).trials) == 36
+    assert len(compare(table.drop(columns="label"), table["label"], **keys).trials) == 48
 
 
 @pytest.mark.parametrize("C", [1e-4, 1.0, 1e4])

@@ -53,8 +53,9 @@ def test_the_wheel_runs_a_study_from_a_folder_with_spaces(tmp_path):
     table = blobs().rename(columns={"label": "the diagnosis"})
     table.to_csv(project.folder / "the clinic.csv", index=False)
     project.environment["PYTHONPATH"] = f"{installed}:{sysconfig.get_path('purelib')}"
-    output = project.synthtrial("run", "the clinic.csv", "--label", "the diagnosis").stdout
-    assert str(installed / "synthtrial/bundled/Snakefile") in output
+    project.synthtrial("run", "the clinic.csv", "--label", "the diagnosis")
+    (log,) = project.folder.glob(".snakemake/log/*")
+    assert str(installed / "synthtrial/bundled/Snakefile") in log.read_text()
     assert set(project.table("comparisons")["dataset"]) == {"the clinic"}
     assert (project.results / "report.html").exists()
 

@@ -53,10 +53,16 @@ def test_every_generator_runs_with_every_classifier():
         {"name": n, "params": small.get(n, {})} for n in tuple(ClassifierConfig.BUILT_IN)
     ]
     study = compare(
-        table, "label", trials=2, per_class=12, generators=NAMES, classifiers=classifiers
+        table,
+        "label",
+        trials=2,
+        per_class=12,
+        curve=False,
+        generators=NAMES,
+        classifiers=classifiers,
     )
     accuracy = study.trials.groupby(["generator", "classifier", "arm"])["accuracy"].mean()
-    assert len(accuracy) == len(NAMES) * 6 * 3
+    assert len(accuracy) == len(NAMES) * 6 * 4
     assert accuracy.min() > 1 / 3
 
 
@@ -171,7 +177,7 @@ def test_smote_lowers_k_for_a_small_class_and_says_so():
 
 def test_smote_on_noise_gains_nothing_since_it_sees_training_rows_only():
     rng, labels = np.random.default_rng(0), np.repeat([0, 1], [180, 20])
-    keys = {"generators": "smote", "classifiers": "knn", "metric": "balanced_accuracy"}
+    keys = {"generators": "smote", "classifiers": "knn", "control": False, "curve": False}
     scores = [
         compare(rng.normal(size=(200, 10)), labels, trials=3, per_class="balance", **keys)
         .comparisons["mean_a"]

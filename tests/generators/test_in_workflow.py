@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 from projects import TABLES, blobs
+from statsmodels.stats.multitest import multipletests
 
 import synthtrial
 
@@ -84,7 +85,7 @@ def test_each_change_redoes_only_what_depends_on_it(project, file, edited):
     pd.testing.assert_frame_equal(project.table("trials"), study.trials)
 
 
-def test_a_failing_generator_fails_its_own_jobs_with_its_own_message(project):
+def test_a_failing_generator_is_a_result_with_its_own_message(project):
     failing = {
         "raises": ({"use": "mine.py:Raises"}, "RuntimeError: the loss diverged"),
         "crashes": ({"use": "mine.py:Crashes"}, "crashed (Aborted)"),
@@ -99,15 +100,49 @@ def test_a_failing_generator_fails_its_own_jobs_with_its_own_message(project):
     }
     entries = [{"name": name, **keys} for name, (keys, _) in failing.items()]
     prepared(project, generators=[*entries, "mine.py:Jitter", "gaussian"])
-    output = project.snakemake(TABLES, ok=False).stdout
-    told = output.partition("some jobs failed")[2].splitlines()[1:]
+    output = project.snakemake(ok=False).stdout
+    told = output.partition("a generator failed")[2].splitlines()[1:]
     assert len(told) == len(failing)
     for name, (_, message) in failing.items():
         assert any(f'generator "{name}"' in line and message in line for line in told), output
     assert "Traceback" not in output
-    assert {path for path in made(project.versions()) if path.startswith("predictions")} == {
-        *("predictions/svm/Jitter", "predictions/svm/gaussian", "predictions-real/svm")
-    }
-    assert not (project.folder / TABLES).exists()
+    comparisons, answers = project.table("comparisons"), project.table("answers")
+    assert set(comparisons.query("verdict == 'failed'")["generator"]) == set(failing)
+    assert set(project.table("ranking")["generator"]) == {"Jitter", "gaussian"}
+    assert answers["failed"].tolist() == [", ".join(failing)] * 2
+    # Each counts in its family, as p = 1.
+    family = comparisons.query("comparison == 'mixed-real'")
+    expected = multipletests(family["p_exact"].fillna(1), method="fdr_bh")[1]
+    assert family["q_exact"][-2:].tolist() == pytest.approx(expected[-2:])
+    assert "the loss diverged" in (project.results / "report.html").read_text()
     (log,) = (project.results / "logs/generate/data/raises").rglob("*.log")
     assert 'mine.py", line' in log.read_text()
+
+
+FLAKY = """
+import os
+from synthtrial import BootstrapGenerator
+
+
+class Flaky:
+    def fit(self, X, y):
+        with open("tries.txt", "a") as tries:
+            tries.write(".")
+        if os.path.getsize("tries.txt") <= int(os.environ["FAILURES"]):
+            raise RuntimeError("the node was lost")
+        self.inner = BootstrapGenerator().fit(X, y)
+
+    def sample(self, counts, rng):
+        return self.inner.sample(counts, rng)
+"""
+
+
+def test_a_failure_is_recorded_after_the_retries_and_the_next_run_tries_again(project):
+    (project.folder / "flaky.py").write_text(FLAKY)
+    project.environment["FAILURES"] = "3"
+    project.configure(trials=2, block_trials=2, per_class=5, generators=["flaky.py:Flaky"])
+    project.add_table("data", blobs()).snakemake("--retries", "1", ok=False)
+    assert (project.folder / "tries.txt").read_text() == ".."
+    assert set(project.table("answers")["answer"]) == {"failed"}
+    assert "some jobs failed" not in project.snakemake(TABLES, "--retries", "1").stdout
+    assert "failed" not in set(project.table("comparisons")["verdict"])

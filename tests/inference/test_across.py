@@ -8,11 +8,11 @@ from synthtrial.inference.across import across_datasets, signed_rank_test
 
 def across(**differences_by_generator):
     rows = [
-        (f"d{number}", generator, "1000", 1.0, "svm", "mixed-real", difference)
+        (f"d{number}", generator, "1000", 1.0, "svm", "mixed-real", "accuracy", difference)
         for generator, differences in differences_by_generator.items()
         for number, difference in enumerate(differences)
     ]
-    columns = "dataset generator per_class real_fraction classifier comparison difference"
+    columns = "dataset generator per_class real_fraction classifier comparison metric difference"
     return across_datasets(pd.DataFrame(rows, columns=columns.split()), alpha=0.05)
 
 

@@ -1,40 +1,42 @@
-"""Small versions of benchmarks/calibration, through the product's own trials."""
+"""The interval against a known truth, on fresh datasets. The benchmarks have the full grid."""
 
 import subprocess
 import sys
-from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
-from benchmarks.calibration.methods import studies
+from projects import ROOT
+from scipy import stats
 
-from benchmarks.calibration.cells import Cell
-from benchmarks.calibration.measure import coverage
-from benchmarks.calibration.populations import shifted
-from benchmarks.calibration.simulate import simulate
+from synthtrial import compare
 
 
-def misses(cell, datasets):
-    records = [simulate(cell, number) for number in range(datasets)]
-    table = pd.DataFrame(coverage(studies(records, [cell.trials])))
-    return table.groupby(["metric", "method"]).misses.mean()
-
-
-def test_the_default_covers_where_treating_trials_as_independent_does_not():
-    found = misses(Cell("uneven", shifted((0.7, 0.3), 4, 1), 100, trials=30, per_class=60), 70)
-    assert found[:, "default"].max() <= 8
-    assert found[:, "independent trials"].min() > 8
-
-
-@pytest.mark.full
-def test_the_default_covers_a_rare_class_where_the_corrected_t_does_not():
-    found = misses(Cell("rare", shifted((0.97, 0.03), 4, 2), 600, trials=15, per_class=500), 400)
-    assert found["accuracy", "default"] <= 8 < found["accuracy", "corrected t"]
+def test_the_interval_covers_where_treating_trials_as_independent_does_not():
+    rng, rows = np.random.default_rng(0), []
+    keys = {"trials": 30, "per_class": 60, "metric": "accuracy", "independent": True}
+    for _ in range(50):
+        y = rng.random(100) < 0.4
+        X = rng.normal(size=(100, 6)) + 0.5 * y[:, None]
+        rows.append(compare(X, y, arms=["generated", "real"], curve=False, **keys).comparisons)
+    table = pd.concat(rows)
+    truth = table["difference"].mean()
+    naive = stats.t.ppf(0.975, 29) * np.sqrt(table["trial_variance"] / 30)
+    assert np.mean((truth < table["ci_low"]) | (truth > table["ci_high"])) <= 0.08
+    assert np.mean(abs(table["difference"] - truth) > naive) > 0.15
 
 
 @pytest.mark.full
-def test_the_benchmark_runs(tmp_path):
-    command = [sys.executable, "-m", "benchmarks.calibration", "--datasets=3", "--output", tmp_path]
-    subprocess.run(command, cwd=Path(__file__).parents[2], check=True, capture_output=True)
-    assert pd.read_csv(tmp_path / "coverage.csv").cell.nunique() >= 20
-    assert (tmp_path / "calibration.svg").stat().st_size
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["calibration", "--datasets=3", "--output=out"],
+        ["calibration.one_holdout", "--tables=1"],
+        ["answers", "--datasets=2", "--reruns=0", "--output=out"],
+    ],
+    ids=lambda words: words[0],
+)
+def test_the_benchmarks_run(words, tmp_path):
+    (tmp_path / "benchmarks").symlink_to(ROOT / "benchmarks")
+    command = [sys.executable, "-m", f"benchmarks.{words[0]}", *words[1:]]
+    assert subprocess.check_output(command, cwd=tmp_path, text=True).count("%") > 20

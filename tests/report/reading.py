@@ -7,7 +7,7 @@ from xml.etree.ElementTree import TreeBuilder
 
 MINUS = "\N{MINUS SIGN}"
 LABELS = ["<b>x</b>", "50% & $more_", "=1+1", "岩石"]
-ORDER = ["mixed-real", "generated-real", "mixed-generated"]
+ORDER = ["mixed-real", "generated-real", "mixed-generated", "mixed-control"]
 
 _NUMBER = re.compile(rf"(?<![\w.])[+{MINUS}-]?\d+(?:,\d{{3}})*(?:\.\d+)?(?:e-\d+)?%?")
 _VOID = {"meta", "link", "br"}

@@ -2,8 +2,10 @@
 
 import json
 import os
+import shutil
 import subprocess
 from itertools import count
+from pathlib import Path
 from string import ascii_uppercase
 
 import pytest
@@ -38,6 +40,20 @@ _LAYOUT_FAULTS = """(() => {
   }
   return faults;
 })()"""
+_SMALLEST_TEXT = """(() => {
+  document.querySelectorAll("details").forEach(block => block.open = true);
+  const sizes = [...document.querySelectorAll("body *")]
+    .filter(e => [...e.childNodes].some(node => node.nodeType == 3 && node.data.trim()))
+    .map(e => {
+      const scale = e.getScreenCTM?.() ?? {a: 1, b: 0};
+      return parseFloat(getComputedStyle(e).fontSize) * Math.hypot(scale.a, scale.b);
+    });
+  return Math.min(...sizes);
+})()"""
+_LINKS = """[...document.links].map(a => [
+  a.href.slice(-40),
+  a.protocol == "data:" || (a.pathname == location.pathname && !!document.querySelector(a.hash)),
+])"""
 
 
 class Tab:
@@ -123,8 +139,32 @@ def test_no_request_no_error_and_nothing_overlaps(tab, name, width, request):
 
 def test_the_answers_are_on_the_first_screen(tab, plain):
     tab.visit(plain.results / "report.html", 1280)
-    fifth = "document.querySelectorAll('.answers tbody')[4].getBoundingClientRect().bottom"
-    assert tab.evaluate(fifth) < 800
+    fourth = "document.querySelectorAll('.brief')[3].getBoundingClientRect().bottom"
+    assert tab.evaluate(fourth) < 800
+
+
+@pytest.mark.parametrize("name", ["plain", "sweep"])
+def test_no_text_is_tiny_on_a_phone(tab, name, request):
+    tab.visit(request.getfixturevalue(name).results / "report.html", 390)
+    assert tab.evaluate(_SMALLEST_TEXT) >= 9
+
+
+def test_a_page_that_was_moved_has_no_dead_link(tab, sweep, tmp_path):
+    assert tab.visit(Path(shutil.copy(sweep.results / "report.html", tmp_path)), 800) == ([], [])
+    links = tab.evaluate(_LINKS)
+    assert len(links) > 20
+    assert [target for target, leads_somewhere in links if not leads_somewhere] == []
+
+
+def test_a_long_tables_header_stays_in_view(tab, hundred):
+    tab.visit(hundred.results / "report.html", 1280)
+    script = """(() => {
+      const table = document.querySelector("#differences table");
+      table.parentElement.open = true;
+      table.rows[60].scrollIntoView();
+      return table.tHead.getBoundingClientRect().top;
+    })()"""
+    assert tab.evaluate(script) == pytest.approx(0, abs=2)
 
 
 def test_these_checks_notice_a_bad_page(tab, tmp_path):

@@ -38,20 +38,34 @@ def test_the_forest_puts_each_interval_beside_its_name(plain):
     heights = {label.get_text(): label.get_position()[1] for label in figure.texts}
     for axes, name in zip(figure.axes, ORDER, strict=True):
         to_data = figure.transFigure + axes.transData.inverted()
-        bars = [bar for lines in axes.collections[1:] for bar in lines.get_segments()]
+        bars = [bar for lines in axes.collections for bar in lines.get_segments()]
         drawn = {round(bar[0, 1]): list(bar[:, 0]) for bar in bars}
-        dots = {y: (x, line.get_marker()) for line in marks(axes) for x, y in line.get_xydata()}
+        points = (line for line in marks(axes) if line.get_marker() not in "34")
+        dots = {y: (x, line.get_marker()) for line in points for x, y in line.get_xydata()}
         family = [row for row in rows if row["comparison"] == name]
         assert len(drawn) == len(dots) == len(family)
         for row in family:
             place = round(to_data.transform((0, heights[row["dataset"]]))[1], 6)
             assert drawn[place] == [row["ci_low"], row["ci_high"]]
             assert dots[place] == (row["difference"], VERDICTS[verdict(row)].marker)
-            assert axes.get_xlim()[0] < row["ci_low"] < row["ci_high"] < axes.get_xlim()[1]
         (band,) = axes.patches
         assert (band.get_x(), band.get_width()) == (-0.06, 0.12)
         assert_true_ticks(axes.xaxis)
     assert_numbers(" ".join(heights), [0.9, 0.06])
+
+
+def test_a_wild_interval_is_cut_off_and_a_long_name_is_one_line(plain):
+    rows = [row for row in records(plain) if row["comparison"] == "mixed-real"]
+    tame = forest_figure(rows, 0.1, 0.06).axes[0].get_xlim()
+    rows[0] |= {"ci_low": -50.0, "dataset": "a very long name " * 4}
+    figure = forest_figure(rows, 0.1, 0.06)
+    (axes,), heights = figure.axes, [label.get_position()[1] for label in figure.texts]
+    assert np.ptp(axes.get_xlim()) < 4 * np.ptp(tame)
+    assert [line.get_xdata()[0] for line in marks(axes) if line.get_marker() == "3"] == [
+        axes.get_xlim()[0]
+    ]
+    steps = -np.diff(heights[:5])
+    assert max(steps[:2]) < 0.6 * min(steps[2:])
 
 
 def test_the_saved_figures_are_those_of_the_study(plain):
@@ -107,12 +121,12 @@ def test_curves_show_each_arms_mean_and_the_interval_of_its_gap(sweep):
         ticks = zip(axes.get_xticks(), axes.get_xticklabels(), strict=True)
         amounts = {place: label.get_text().replace(",", "") for place, label in ticks}
         assert [amounts[place] for place in range(3)] == ["3", "1200", "balance"]
-        assert len(marks(axes)) == 3
+        assert len(marks(axes)) == 4
         for line, bars in zip(marks(axes), axes.collections, strict=True):
-            (arm,) = (name for name, mark in ARMS.items() if mark.marker == line.get_marker())
+            (arm,) = (name for name, mark in ARMS.items() if mark.colour == line.get_color())
             shown = {amounts[round(x)]: y for x, y in line.get_xydata()}
             assert shown == pytest.approx(means[(*panel, arm)].to_dict())
-            assert len(bars.get_segments()) == len(shown) * (arm != "real")
+            assert len(bars.get_segments()) == len(shown) * (arm in ("mixed", "generated"))
             for (x, low), (_, high) in bars.get_segments():
                 gap = gaps.loc[(*panel, f"{arm}-real", amounts[round(x)])]
                 ends = gap["mean_b"] + np.array([gap["ci_low"], gap["ci_high"]])
@@ -154,7 +168,7 @@ def test_plot_gives_a_figure_that_saves_and_displays(study):
     figure = study.plot()
     figure.savefig(saved := io.BytesIO(), format="png")
     assert saved.getvalue()[1:4] == figure._repr_png_()[0][1:4] == b"PNG"
-    assert len(figure.axes) == 3
+    assert len(figure.axes) == 4
 
 
 @given(st.floats(-2, 2), st.floats(0, 4), st.integers(3, 5))

@@ -6,18 +6,16 @@ import subprocess
 
 import pytest
 from report.reading import LABELS, ORDER, assert_numbers
-from synthtrial.inference.population import method_description
 
 from synthtrial.config.components import ClassifierConfig, GeneratorConfig
 from synthtrial.config.design import StudyConfig
-from synthtrial.inference.scoring import METRICS
 from synthtrial.report.text.latex import latex_table
 from synthtrial.report.text.methods import methods_paragraph
 from synthtrial.report.text.references import cited_in
 from synthtrial.results.table_files import write_csv
 
 CITATION = r"([A-Z][\w ]+?(?: et al\.)?),? \(?((?:19|20)\d\d)\)"
-FACTS = {"rows": 50, "features": 2, "classes": "ab", "groups": None}
+FACTS = {"rows": 50, "features": 2, "classes": "ab", "split_by": "rows", "holdout_rows": None}
 FACTS |= {"missing_cells": 0, "categorical": []}
 
 
@@ -26,19 +24,20 @@ def paper(project, name):
 
 
 def own_numbers(project):
-    """The paragraph without citations, the version, and the sentence that inference writes."""
-    provenance = json.loads((project.results / "provenance.json").read_text("utf-8"))
+    """The paragraph without citations and the version."""
     paragraph = paper(project, "methods.txt").partition("\n")[0]
-    version = f"synthtrial {provenance['versions']['synthtrial']},"
-    for part in (version, method_description(provenance["config"]["metric"])):
-        assert part in paragraph
-        paragraph = paragraph.replace(part, "")
-    return re.sub(CITATION, "", paragraph)
+    assert "%" not in paragraph
+    return re.sub(rf"{CITATION}|synthtrial [\d.]+,", "", paragraph).replace(" percent", "%")
+
+
+def plain_numbers(cells):
+    return re.sub(r"\{\\cdot\}10\^\{(-\d+)\}", r"e\1", " ".join(cells))
 
 
 def paragraph_for(study, facts=FACTS, **keys):
     config = StudyConfig(datasets={"data": "data.csv"}, **keys).model_dump(mode="json")
-    provenance = {"config": config, "versions": {"synthtrial": "1"}}
+    resolved = {"data": study.config.model_dump(mode="json")}
+    provenance = {"config": config, "resolved": resolved, "versions": {"synthtrial": "1"}}
     rows = study.comparisons.to_dict("records")
     return methods_paragraph(provenance, {"data": facts}, rows)
 
@@ -66,11 +65,10 @@ def test_the_paragraphs_numbers_for_a_sweep(sweep):
 
 
 @pytest.mark.parametrize("correction", ["fdr_bh", "fdr_by", "holm", "bonferroni"])
-@pytest.mark.parametrize("metric", METRICS)
-def test_every_citation_has_its_reference(plain, correction, metric):
+def test_every_citation_has_its_reference(plain, correction):
     provenance = json.loads((plain.results / "provenance.json").read_text("utf-8"))
     smote = GeneratorConfig(name="smote").model_dump()
-    provenance["config"] |= {"correction": correction, "metric": metric, "generators": [smote]}
+    provenance["config"] |= {"correction": correction, "generators": [smote]}
     rows = plain.table("comparisons").to_dict("records")
     paragraph = methods_paragraph(provenance, {"data": FACTS}, rows)
     cited = re.findall(CITATION, paragraph)
@@ -94,7 +92,9 @@ def test_every_built_in_is_described(study):
 def test_the_paragraph_follows_the_config(study):
     own = {"name": "mine", "use": "/home/me/made.py:Maker", "params": {"depth": 3}}
     svm = {"name": "svm", "params": {"C": 10}}
-    paragraph = paragraph_for(study, FACTS | {"groups": 9}, generators=[own], classifiers=[svm])
+    paragraph = paragraph_for(
+        study, FACTS | {"split_by": "groups"}, generators=[own], classifiers=[svm]
+    )
     assert 'was made.py:Maker ("mine", depth = 3).' in paragraph
     assert "(C = 10)" in paragraph
     assert "In data, whole groups" in paragraph
@@ -102,11 +102,23 @@ def test_the_paragraph_follows_the_config(study):
     assert not re.search("Benjamini|Wilcoxon|Empty cells", paragraph)
 
 
+def test_the_paragraph_says_what_one_holdout_covers(study):
+    paragraph = paragraph_for(study, FACTS | {"split_by": "time", "holdout_rows": 10})
+    assert "every trial held out the latest rows" in paragraph
+    assert "the exact test covers generation alone" in paragraph
+    assert "at random" not in paragraph
+
+
 @pytest.mark.parametrize("name", ["plain", "sweep"])
 def test_the_latex_tables_numbers(name, request):
     project = request.getfixturevalue(name)
     table, latex = project.table("comparisons"), paper(project, "table.tex")
     lines = [line.split(" & ") for line in latex.splitlines() if re.search(r" & \$[-\d]", line)]
+    answers = project.table("answers").sort_values(["question", "real_fraction"], kind="stable")
+    for (_, _, *cells), row in zip(lines, answers.itertuples(), strict=False):
+        assert_numbers(plain_numbers(cells), [row.gain, row.low, row.high, row.q_value])
+        assert cells[-1].startswith(row.answer)
+    lines = lines[len(answers) :]
     settings = list(table.groupby(["per_class", "real_fraction"], sort=False))
     rows = [
         row
@@ -117,17 +129,13 @@ def test_the_latex_tables_numbers(name, request):
     for (label, *cells), row in zip(lines, rows, strict=True):
         assert row.dataset in label.replace("\\_", "_")
         estimates = [row.mean_a, row.mean_b, row.difference, row.ci_low, row.ci_high]
-        assert cells[5].startswith(row.verdict)
-        assert ("dagger" in cells[5]) == (row.no_worse and row.verdict in ("worse", "inconclusive"))
-        assert_numbers(
-            re.sub(r"\{\\cdot\}10\^\{(-\d+)\}", r"e\1", " ".join(cells)),
-            [*estimates, row.q_population, row.p_exact, row.q_exact],
+        assert cells[6].startswith(row.verdict)
+        assert (r"\dagger" in cells[6]) == (
+            row.no_worse and row.verdict in ("worse", "inconclusive")
         )
-    alpha, margin = project.config.get("alpha", 0.05), project.config.get("margin", 0.01)
-    caption = re.search(r"\\caption.*", latex)[0].replace("\\pm", " ")
-    assert_numbers(
-        caption, [project.config["trials"], margin, alpha, *[margin] * ("dagger" in latex)]
-    )
+        tests = [row.q_population, row.q_equivalent, row.p_exact, row.q_exact]
+        assert_numbers(plain_numbers(cells), [*estimates, *tests])
+    alpha = project.config.get("alpha", 0.05)
     assert f"{100 - 100 * alpha:.0f}\\% interval" in latex
 
 
@@ -139,17 +147,18 @@ def test_odd_names_stay_text_in_csv(study, tmp_path):
 
 def test_odd_names_are_escaped_in_latex(study):
     rows = study.comparisons.iloc[[0] * 4].assign(dataset=LABELS).to_dict("records")
-    latex = latex_table(rows, 0.05, 0.01, "fdr_bh")
+    latex = latex_table([], rows, 0.05, 0.01, "fdr_bh")
     bold = r"\textless{}b\textgreater{}x\textless{}/b\textgreater{}"
     for name in (bold, r"50\% \& \$more\_", "=1+1", "岩石"):
         assert f"\n{name} & " in latex
 
 
-def compiled(latex, engine, preamble, folder):
+def compiled(latex, engine, preamble, folder, columns="onecolumn"):
     packages = re.search(r"\\usepackage\{.*?\}", latex)[0]
     (folder / "table.tex").write_text(latex, "utf-8")
     (folder / "paper.tex").write_text(
-        rf"\documentclass{{article}}\usepackage[margin=1in]{{geometry}}{packages}{preamble}"
+        rf"\documentclass[{columns}]{{article}}\usepackage[margin=1in]{{geometry}}"
+        rf"{packages}{preamble}"
         r"\begin{document}\input{table}\end{document}"
     )
     command = [engine, "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "paper"]
@@ -161,20 +170,22 @@ def compiled(latex, engine, preamble, folder):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("copies", [1, 12])
-def test_the_table_compiles_with_pdflatex_as_a_float_and_over_pages(plain, copies, tmp_path):
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+@pytest.mark.parametrize("copies", [1, 120])
+def test_the_table_compiles_on_one_page_and_over_many(plain, copies, columns, tmp_path):
     table = plain.table("comparisons").replace({"dataset": {"a_odd 岩石": "[a]--b"}})
-    rows = table.assign(exact=False, p_exact=[1e-310, 3e-9] * 9).to_dict("records") * copies
-    latex = latex_table(rows, 0.1, 0.06, "fdr_bh")
-    assert ("longtable" in latex) == (copies > 1)
-    assert compiled(latex, "pdflatex", "", tmp_path).count("[a]--b") == 3 * copies
+    rows = table.assign(exact=False, p_exact=[1e-310, 3e-9] * 12).to_dict("records") * copies
+    latex = latex_table([], rows, 0.1, 0.06, "fdr_bh")
+    assert compiled(latex, "pdflatex", "", tmp_path, columns).count("[a]--b") == 4 * copies
 
 
 @pytest.mark.full
-def test_a_sweeps_table_compiles(sweep, tmp_path):
-    assert "1,200 per class, 50% real" in compiled(
-        paper(sweep, "table.tex"), "pdflatex", "", tmp_path
-    )
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+def test_a_sweeps_paragraph_and_tables_compile_whole(sweep, columns, tmp_path):
+    latex = f"\\sloppy {paper(sweep, 'methods.tex')}{paper(sweep, 'table.tex')}"
+    printed = " ".join(compiled(latex, "pdflatex", "", tmp_path, columns).split())
+    for words in ("1,200 per class, 50% real", "Leading setting", "20 percent", "seed 0."):
+        assert words in printed
 
 
 @pytest.mark.full
@@ -182,5 +193,5 @@ def test_odd_names_come_out_of_xelatex_as_they_went_in(study, tmp_path):
     names = [*LABELS, r"\input{x}#~^|", '*"a"']
     rows = study.comparisons.iloc[[0] * len(names)].assign(dataset=names).to_dict("records")
     font = r"\usepackage{fontspec}\setmainfont{Noto Sans CJK SC}"
-    printed = compiled(latex_table(rows, 0.05, 0.01, "holm"), "xelatex", font, tmp_path)
+    printed = compiled(latex_table([], rows, 0.05, 0.01, "holm"), "xelatex", font, tmp_path)
     assert [name for name in names if name not in printed] == []

@@ -111,5 +111,5 @@ def test_the_default_studys_report_is_small(tmp_path):
     project = Project(tmp_path)
     shutil.copy(ROOT / "config/config.yaml", tmp_path / "study.yaml")
     project.snakemake()
-    assert len(find(page_of(project), "figure", "paired")) == 5
+    assert len(find(page_of(project), "figure", "paired")) == 7
     assert (project.results / "report.html").stat().st_size < 3_000_000

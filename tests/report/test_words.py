@@ -4,6 +4,8 @@ import math
 import re
 import subprocess
 import sys
+from base64 import b64decode
+from collections import defaultdict
 
 import pandas as pd
 import pytest
@@ -11,31 +13,12 @@ from projects import ROOT
 from report.reading import LABELS, ORDER, assert_numbers, find, parse, text
 
 from synthtrial.base.files import read_json
+from synthtrial.config.design import Design
 from synthtrial.report.page.document import Contents, report_page
 from synthtrial.report.page.notebook import study_html
-from synthtrial.report.text import findings, numbers
+from synthtrial.report.text import numbers, phrases
 from synthtrial.report.text.terminal import summary
-
-
-def answer(comparison, verdict, no_worse):
-    row = {"comparison": comparison, "verdict": verdict, "no_worse": no_worse}
-    (found,) = findings.on_new_data([row])
-    return found.text
-
-
-@pytest.mark.parametrize(
-    ("verdict", "no_worse", "first_words"),
-    [
-        ("better", True, ["Yes", "Yes", "Yes"]),
-        ("equivalent", True, ["No", "Yes", "No"]),
-        ("worse", False, ["No", "No", "No"]),
-        ("worse", True, ["No", "Yes", "No"]),
-        ("inconclusive", True, ["Inconclusive", "Yes", "Inconclusive"]),
-        ("inconclusive", False, ["Inconclusive"] * 3),
-    ],
-)
-def test_each_verdict_answers_each_question(verdict, no_worse, first_words):
-    assert [answer(name, verdict, no_worse).split(",")[0] for name in ORDER] == first_words
+from synthtrial.workflow.paths import REPORTED
 
 
 @pytest.mark.parametrize("name", ["plain", "sweep"])
@@ -48,7 +31,9 @@ def test_odd_labels_stay_text_on_the_page(plain):
     page = parse((plain.results / "report.html").read_text("utf-8"))
     block = find(page, "details", "dataset")[0]
     assert block.find("summary/h3").text == "a_odd 岩石"
-    assert [cell.text for cell in block.findall(".//tbody/tr/th")] == sorted(LABELS)
+    assert [
+        cell.text for cell in find(block, "figure", "recall")[0].findall(".//tbody/tr/th")
+    ] == sorted(LABELS)
     assert [text(key) for key in find(block, "span", "key")] == sorted(LABELS)
     assert "<i>empty</i>: empty" in text(block.find("dl"))
     assert not [*block.iter("b"), *block.iter("i")]
@@ -62,30 +47,43 @@ def test_the_page_loads_nothing_and_its_links_lead_somewhere(name, request):
     assert not re.search(r"<script|\ssrc=|@import|url\((?!#)", html)
     assert str(results.parent) not in html
     for link in set(re.findall(r'href="([^"]*)"', html)) - {"data:,"}:
-        assert link[1:] in ids if link.startswith("#") else (results / link).is_file()
+        assert link[1:] in ids if link.startswith("#") else link.startswith("data:")
+    for link in parse(html).iterfind(".//a[@download]"):
+        content = b64decode(link.get("href").partition(",")[2])
+        assert content == (results / "paper" / link.get("download")).read_bytes()
 
 
 def page_with(project, source="data.csv", most_lines=1000, **columns):
-    rows = project.table("comparisons").assign(**columns).to_dict("records")
+    tables = {name: project.table(name) for name in REPORTED}
+    tables["comparisons"] = tables["comparisons"].assign(**columns)
     facts = read_json(project.results / "datasets/d_apart/description.json")
     facts["config"]["keys"]["source"] = source
     contents = Contents(
         read_json(project.results / "provenance.json"),
         dict.fromkeys(project.config["datasets"], facts),
-        rows,
-        project.table("across").to_dict("records"),
-        **{"notes": [], "panels": {}, "setting": {}, "figures": {}, "methods": "", "latex": ""},
+        {name: table.to_dict("records") for name, table in tables.items()},
+        **{"panels": {}, "figures": {}, "pdfs": {}, "methods": "", "latex": defaultdict(str)},
         **{"most_lines": most_lines, "incomplete": [], "reuse": None},
     )
     return parse(report_page(contents))
 
 
 def test_a_study_too_large_for_the_page_says_so(plain):
-    page = page_with(plain, most_lines=4)
-    section = page.find(".//section[@id='differences']")
-    assert_numbers(text(find(section, "p", "notice")[0]), [4, 6])
-    assert len(section.findall(".//tbody/tr")) == 4 * 3
-    assert len(find(page, "tr", "these")) == 6 + 1
+    notice = find(page_with(plain, most_lines=4), "p", "notice")[0]
+    assert_numbers(text(notice), [4, 6])
+    assert "That shortens e_near, f_wide." in text(notice)
+    page = parse((plain.results / "report.html").read_text("utf-8"))
+    assert "To draw d_apart, e_near, f_wide too" in text(page.find(".//section[@id='learning']"))
+
+
+def test_a_datasets_figures_name_its_leading_setting_and_its_columns(sweep):
+    page = parse((sweep.results / "report.html").read_text("utf-8"))
+    answers = sweep.table("answers").query("question == 'add' and real_fraction == 1")
+    for block, row in zip(
+        find(page, "details", "dataset"), answers.to_dict("records"), strict=True
+    ):
+        assert phrases.setting_name(row) in text(find(block, "p", "setting")[0])
+        assert "Numeric x0, x1, x2" in text(block)
 
 
 def test_a_sampled_p_value_is_marked(plain):
@@ -121,18 +119,39 @@ def test_a_notebook_shows_the_comparisons_as_tables(study):
 @pytest.mark.parametrize("name", LABELS)
 def test_odd_names_stay_text_in_a_notebook(study, name):
     notes = pd.DataFrame({"text": [name]})
-    shown = parse(study_html(study.comparisons.assign(dataset=name), notes, 0.05, 0.01))
+    tables = {key: getattr(study, key).assign(dataset=name) for key in REPORTED}
+    shown = parse(study_html(tables | {"notes": notes}, study.config))
     assert shown.find(".//tbody/tr/th").text == shown.find(".//li").text == name
 
 
-def test_the_terminal_gives_the_tables_numbers(plain):
-    table = plain.table("comparisons")
-    lines = summary(table, plain.table("notes")[:0], 0.1, 0.06).splitlines()
-    rows = table[table["dataset"] == "d_apart"].set_index("comparison").loc[ORDER]
-    for line, row in zip((x for x in lines if "d_apart" in x), rows.itertuples(), strict=True):
-        expected = [row.mean_a, row.mean_b, row.difference, row.ci_low, row.ci_high, row.q_exact]
-        assert_numbers(line, expected)
-        assert row.verdict in line
+@pytest.mark.parametrize("name", ["plain", "sweep"])
+def test_the_terminal_leads_with_short_answers_and_the_original_result(name, request):
+    project = request.getfixturevalue(name)
+    blocks = (project.results / "summary.txt").read_text("utf-8").split("\n\n")
+    answers = project.table("answers").query("real_fraction == 1").groupby("dataset")
+    original = project.table("comparisons").query(
+        "comparison == 'mixed-generated' and real_fraction == 1"
+    )
+    for block, (dataset, own) in zip(blocks, answers, strict=False):
+        lines, sentences = block.splitlines(), re.split(r"(?<=\.)\s+", block)
+        assert lines[0] == f"{dataset}: {own['recommendation'].iloc[0]}"
+        assert len(lines) <= 8
+        assert len(set(sentences)) == len(sentences)
+        row = original.loc[original[original["dataset"] == dataset]["mean_a"].round(12).idxmax()]
+        (line,) = (line.partition("rows:")[2] for line in lines if "Mixed against" in line)
+        assert_numbers(
+            line, [100 * row.difference, max(row.p_exact, 0.001), max(row.q_exact, 0.001)]
+        )
+
+
+def test_without_answers_the_terminal_gives_the_comparisons_numbers(plain):
+    tables = {name: plain.table(name) for name in REPORTED}
+    table = tables["comparisons"].query("comparison == 'mixed-generated'")
+    tables |= {"answers": tables["answers"][:0], "comparisons": table}
+    line = next(x for x in summary(tables, Design(alpha=0.1)).splitlines() if "d_apart" in x)
+    (row,) = table.query("dataset == 'd_apart'").itertuples()
+    estimates = [row.mean_a, row.mean_b, row.difference, row.ci_low, row.ci_high]
+    assert_numbers(line, [*estimates, row.p_exact, row.q_exact])
 
 
 def test_extreme_numbers_are_printed_honestly():

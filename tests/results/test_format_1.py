@@ -44,7 +44,8 @@ def test_every_file_opens(old):
     blocks = [[path] for path in folder.glob("predictions*/**/*.parquet")]
     correct = {
         (trial, arm): (made.predicted == dataset.labels[splits[trial].holdout]).sum()
-        for trial, arms in enumerate(read_arms(*blocks))
+        for block in blocks
+        for trial, arms in enumerate(read_arms(block))
         for arm, made in arms.items()
     }
     assert correct == old.table("trials").set_index(["trial", "arm"])["n_correct"].to_dict()

@@ -12,7 +12,7 @@ FRAME = pd.DataFrame({"name": ["=1+1", "@x", "-y", "岩石"], "value": [-1.0, 2.
 def test_a_table_keeps_its_rows_and_its_provenance(tmp_path):
     write_table(tmp_path / "t.parquet", FRAME, {"config": {"seed": 3}})
     pd.testing.assert_frame_equal(read_table(tmp_path / "t.parquet"), FRAME)
-    assert read_provenance(tmp_path / "t.parquet") == {"format_version": 1, "config": {"seed": 3}}
+    assert read_provenance(tmp_path / "t.parquet") == {"format_version": 2, "config": {"seed": 3}}
 
 
 def test_a_newer_format_is_refused(tmp_path, monkeypatch):

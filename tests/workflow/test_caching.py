@@ -1,6 +1,8 @@
 """What a rerun redoes. Each test starts from a copy of one finished study."""
 
 import os
+import re
+import shlex
 import shutil
 from pathlib import Path
 
@@ -9,6 +11,7 @@ import pytest
 from projects import ROOT, TABLES, Project, blobs
 
 import synthtrial
+from synthtrial.report.text.phrases import generate_command
 from synthtrial.results.table_files import read_provenance
 
 
@@ -34,19 +37,23 @@ def datasets(paths):
 
 
 def assert_same_tables(project, other):
-    for name in ("trials", "differences", "comparisons", "recalls", "notes"):
+    for name in ("trials", "differences", "comparisons", "recalls", "notes", "answers", "fidelity"):
         pd.testing.assert_frame_equal(project.table(name), other.table(name), check_exact=True)
 
 
-def test_a_run_shows_progress_and_ends_with_the_table(finished):
-    assert "(100%) done" in finished.output
+def test_a_run_shows_progress_and_ends_with_the_answers(finished):
+    assert re.search(r"\[#{30}\] (\d+) of \1 jobs", finished.output)
+    (log,) = finished.folder.glob(".snakemake/log/*")
+    for banner in ("Snakemake version", "Job stats"):
+        assert banner in log.read_text()
+        assert banner not in finished.output
     assert (finished.results / "summary.txt").read_text() in finished.output
 
 
 def test_tables_carry_their_provenance(finished):
     for name in ("comparisons", "datasets/one/tests", "datasets/one/trials"):
         stamp = read_provenance(finished.results / f"{name}.parquet")
-        assert stamp["format_version"] == 1
+        assert stamp["format_version"] == 2
         assert len(stamp["data_hashes"]["one"]) == 64
         assert stamp["versions"]["pandas"] == pd.__version__
     assert read_provenance(finished.folder / TABLES)["config"]["holdout"] == 0.2
@@ -71,7 +78,8 @@ def test_more_trials_keep_the_finished_blocks(project, finished):
 
 
 def test_a_new_alpha_or_metric_trains_nothing(project):
-    assert stages(project.configure(alpha=0.1).redone(TABLES)) == {"tests.parquet", "nulls.parquet"}
+    tested = {f"{name}.parquet" for name in ("tests", "nulls", "bounds", "ranking", "curve")}
+    assert stages(project.configure(alpha=0.1).redone(TABLES)) == tested
     redone = project.configure(metric="roc_auc").redone(TABLES)
     assert not any(path.count("/") > 1 for path in redone)
     assert set(project.table("comparisons")["metric"]) == {"roc_auc"}
@@ -129,7 +137,7 @@ def test_compare_gives_the_workflows_tables(project):
     for name, own in {"mixed types": table, "numbers": table.drop(columns="site")}.items():
         project.configure(datasets={}, **sweep).add_table(name, own).snakemake(TABLES)
         study = synthtrial.compare(own.drop(columns="label"), own["label"], name=name, **sweep)
-        for kind in ("comparisons", "trials", "differences", "recalls", "generation"):
+        for kind in vars(study).keys() - {"config"}:
             pd.testing.assert_frame_equal(
                 getattr(study, kind), project.table(kind), check_exact=True
             )
@@ -234,3 +242,18 @@ def test_damage_deep_in_a_large_file_is_named_and_then_redone(project):
     assert f"{path.name} is damaged" in output.splitlines()[-1]
     project.snakemake(TABLES, "--forcerun", "train")
     pd.testing.assert_frame_equal(project.table("trials"), expected)
+
+
+def test_a_classifier_without_probabilities_is_refused_before_any_job(project):
+    project.configure(metric="brier", classifiers=["sklearn.svm:LinearSVC"], seed=1)
+    assert '"LinearSVC" gives none' in project.snakemake(ok=False).stdout
+    assert not list(project.results.glob("logs/train*/one/LinearSVC"))
+
+
+def test_the_recommendations_command_makes_its_table(project):
+    answer = project.table("answers").iloc[0]
+    project.synthtrial(*shlex.split(generate_command(answer))[1:])
+    assert (
+        pd.read_csv(project.folder / "one-gaussian.csv")["label"].value_counts().tolist()
+        == [40] * 2
+    )

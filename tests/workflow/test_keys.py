@@ -16,16 +16,21 @@ from synthtrial.workflow import keys
 from synthtrial.workflow.own_code import own_code
 
 TRIALS = {"partition", "generate", "train"}
-COSTLY = ["load", *sorted(TRIALS), "reuse_runs"]
+COSTLY = ["load", *sorted(TRIALS), "fidelity", "reuse_runs"]
 # They check, fetch, measure or limit, and compute nothing that is stored.
 WITHOUT_EFFECT = {"pooch", "psutil", "pydantic", "requests", "threadpoolctl", "yaml"}
 
 
 def imports(file, uncalled):
-    """Every name that a file imports, in its functions too, but for one that is never called."""
+    """Every name that a file imports, in its functions too, but for training if it is `uncalled`."""
     tree = ast.parse(file.read_text())
     for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and (file.name, node.name) == uncalled:
+        if (
+            isinstance(node, ast.FunctionDef)
+            and uncalled
+            and file.name == "trial.py"
+            and node.name.startswith("train")
+        ):
             node.body = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
@@ -53,7 +58,7 @@ def test_a_costly_stage_imports_nothing_outside_its_key(script):
     # These are imported by their names in a record or a config, which no import statement shows.
     named = {"load": "datasets/reading", "generate": "generators", "train": "classifiers"}
     chosen = keys.PACKAGE.glob(f"{named[script]}/**/*.py") if script in named else []
-    uncalled = ("trial.py", "train") if script == "generate" else None
+    uncalled = script in ("generate", "fidelity")
     files, libraries = reached([ROOT / f"scripts/{script}.py", *chosen], uncalled)
     names = [str(file.relative_to(keys.PACKAGE)) for file in files[1:]]
     assert [name for name in names if not code.holds(name)] == []

@@ -18,7 +18,7 @@ def test_blocks_cover_the_trials_and_stay_as_trials_grow(trials, pieces, size):
 def test_each_dataset_is_planned_from_its_own_design(tmp_path):
     class BySize(StudyConfig):
         def resolved(self, class_sizes):
-            keys = {"trials": sum(class_sizes), "per_class": (class_sizes[0],), "metric": "mcc"}
+            keys = {"trials": sum(class_sizes), "metric": ("mcc",)}
             return self.model_copy(update=keys)
 
     sizes = {"a": [3, 4], "b": [20, 20]}
@@ -26,13 +26,10 @@ def test_each_dataset_is_planned_from_its_own_design(tmp_path):
     schedule = schedule_of(config, tmp_path, sizes.get)
     for name, own in sizes.items():
         step = schedule.step("differences", {"dataset": name})
-        folders, blocks = zip(
-            *(f.path.split("/1.0/") for f in step.inputs["predictions"]), strict=True
-        )
+        blocks = [file.path.rpartition("/")[2] for file in step.inputs["predictions"]]
         trials = [block_trials(block.removesuffix(".parquet")) for block in blocks]
         assert list(chain(*trials)) == list(range(sum(own)))
-        assert {folder.rpartition("/")[2] for folder in folders} == {str(own[0])}
-        assert step.task.metric == schedule.step("test", {"dataset": name}).task.metric == "mcc"
+        assert schedule.step("test", {"dataset": name}).task.design.metric == ("mcc",)
 
 
 def test_the_positive_class_changes_only_the_statistics(tmp_path):

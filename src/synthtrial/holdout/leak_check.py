@@ -28,7 +28,7 @@ _LEAST_ROWS = 400
 
 @dataclass(frozen=True)
 class Leak:
-    """The evidence at the ratio at which chance explains least."""
+    """The evidence at one ratio."""
 
     found: int  # holdout rows that a synthetic row is on
     examined: int
@@ -75,7 +75,9 @@ class LeakCheck:
         found = (self._ratios(apart, other)[:, None] <= _RATIOS).sum(axis=0)
         each = -np.expm1(-_SLACK * len(points) * self._chances / len(self._real))
         p_values = bdtrc(found - 1, examined, each)
-        at = int(np.lexsort((-found, p_values))[0])
+        # Of the ratios that show a leak, the one that counts most of it beyond chance.
+        shown = p_values * len(_RATIOS) <= _LEVEL
+        at = int(np.where(shown, found - examined * each, -p_values - 1).argmax())
         return Leak(int(found[at]), examined, examined * each[at], _RATIOS[at], p_values[at])
 
     def _chance_of_each_ratio(self, probes: Ints, sizes: Ints) -> Floats:

@@ -16,6 +16,7 @@ from synthtrial.inference.student import Estimate, least_error
 
 _PERSISTENT = 1 / 15  # the C / W at which a trial's shared effect counts once
 _STEADYING = 1 / 200  # the share of W that makes up for noise in C
+_TRAINING = 2  # times W: the most that the choice of training rows adds to a trial's variance
 _FEW_ROWS = 100  # outside the largest class; with more, an SVM is less often at its edge
 
 
@@ -80,13 +81,13 @@ def variance_terms(evidence: Evidence, terms: Terms) -> dict[str, Floats]:
         mix = by_class**2 @ (1 / units) if evidence.metric.follows_mix else np.zeros(len(rows))
         free = max(evidence.units_seen - len(units), 1)  # the classes' means were estimated
         return {"rows": rows * evidence.units_seen / free, "classes": mix}
+    training = np.minimum(_of_real_rows(evidence, terms, shared), _TRAINING * within)
     persistence = rows / np.where(within > 0, within, np.inf)
     at_edge = np.minimum((np.abs(terms.weights) * evidence.gives_up[terms.arms]).sum(axis=1), 1)
     stake = at_edge * evidence.skill[terms.arms].max(axis=1).clip(0)
     return {
         "rows": 2 * rows + _STEADYING * within,
-        "training": _of_real_rows(evidence, terms, shared)
-        * np.minimum((persistence / _PERSISTENT) ** 2, 2),
+        "training": training * np.minimum((persistence / _PERSISTENT) ** 2, 2),
         "classes": (by_class**2).sum(axis=1) * (1 / units).mean(),
         "edge": (stake / 4) ** 2 * min(_FEW_ROWS / max(units.sum() - units.max(), 1), 1),
     }

@@ -77,11 +77,11 @@ class _Writer:
         if row["answer"] == "failed":
             return "Every generator failed.", ""
         if row["answer"] == "uninformative":
+            if row is not self._answers[0] and self._answers[0]["answer"] == "uninformative":
+                return "The cause is the same.", ""
             cause = f"No arm is shown to beat guessing; real rows score {row['real_score']:.3f}."
             remedy = "`metric: balanced_accuracy`, " * (not self._metric.by_class)
-            return cause, f"Try {remedy}another classifier or more real rows." * (
-                row is self._answers[0]
-            )
+            return cause, f"Try {remedy}another classifier or more real rows."
         if row["question"] == "add":
             return self._adding(row)
         return self._replacing(row)
@@ -135,7 +135,7 @@ class _Writer:
             if row["failed"]:
                 yield f"Left out, having failed: {shortened(row['failed'].split(', '), 3)}."
             if row["copies"] and row["question"] == "replace":
-                yield f"{row['generator']} copies training rows, or nearly, so it cannot replace them."
+                yield f"{row['generator']} copies real rows, or nearly, so cannot replace them."
             floor = 0 if row["question"] == "add" else -self._margin
             if row["low"] > floor and row["answer"] in ("open", "no"):
                 yield "A bound would give a yes, but not after the correction across the study."
