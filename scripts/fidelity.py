@@ -23,7 +23,7 @@ def main(job: Job[OneTrial]) -> None:
         training = Trial(dataset, split, config.seed, config.real_fraction).training
         measured = measure_fidelity(training, split.holdout, generated, config.seed)
         row, shares = measured.row(), measured.shares
-        points = project(dataset, split, config.real_fraction, generated, config.seed)
+        points = project(training, generated, config.seed)
     provenance = stamped(job.provenance, job.input["dataset"])
     write_json(job.output["fidelity"], {"fidelity": row})
     write_table(job.output["shares"], shares, provenance)

@@ -93,7 +93,8 @@ def test_the_ranking_follows_the_trials(sweep):
             (own["mean"] - own["mean"].max())[1:].tolist()
         )
         assert ((own["gap_low"] < own["gap"]) & (own["gap"] < own["gap_high"])).all()
-        assert own["could_be_best"].tolist() == [True] + [False] * 5
+        assert own["could_be_best"].tolist() == (own["gap_high"] >= 0).tolist()
+        assert own["could_be_best"].iloc[[0, -1]].tolist() == [True, False]
 
 
 def test_the_worth_of_real_rows_is_their_number():

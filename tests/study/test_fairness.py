@@ -106,7 +106,7 @@ def test_the_control_explains_what_only_the_class_mix_gains():
     assert verdicts(study).to_dict() == {"mixed-real": "better", "mixed-control": "equivalent"}
     (answer,) = study.answers.itertuples()
     assert (answer.answer, answer.by_control) == ("yes", True)
-    assert "which explains it" in repr(study)
+    assert "which explains most of it" in repr(study)
 
 
 def test_the_original_design_gives_the_first_releases_counts():

@@ -26,7 +26,7 @@ def view(data, per_class="20", fraction=1.0, in_full=False):
     trial = Trial(data, split, 0, fraction)
     generated = trial.generate(GeneratorConfig(name="gaussian"), per_class).rows
     rows = generated.in_full(trial.training)
-    points = projection.project(data, split, fraction, rows if in_full else generated, 0)
+    points = projection.project(trial.training, rows if in_full else generated, 0)
     return points, trial.training, rows
 
 

@@ -22,7 +22,7 @@ WITHOUT_EFFECT = {"pooch", "psutil", "pydantic", "requests", "threadpoolctl", "y
 
 
 def imports(file, uncalled):
-    """Every name that a file imports, in its functions too, but for training if it is `uncalled`."""
+    """Every name that a file imports, in its functions too, but for training if `uncalled`."""
     tree = ast.parse(file.read_text())
     for node in ast.walk(tree):
         if (

@@ -180,7 +180,7 @@ def _predictions(
 def _predicts_by_score(model: Any, classes: int) -> bool:
     kind = type(model)
     if not kind.__module__.startswith(("sklearn.", "imblearn.")):
-        return False
+        return bool(vars(kind).get("predicts_by_score"))
     if kind.__name__ == "Pipeline":
         return _predicts_by_score(model.steps[-1][1], classes)
     if kind.__name__ in ("SVC", "NuSVC"):

@@ -6,14 +6,16 @@ Otherwise the factor comes from the symmetric root of the correlation matrix. Bo
 with the data, keep draws in the rows' affine span and keep a constant column exactly constant.
 """
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
+from synthtrial.datasets.sampling import narrowed
 from synthtrial.datasets.training_rows import TrainingRows
-from synthtrial.generators.generated import Generated, GeneratedRows, Generation
+from synthtrial.generators.generated import GeneratedRows, Generation
 from synthtrial.generators.per_class import ClassGenerator
 
 TALL = 2  # rows per column above which a square factor is the cheaper one
@@ -30,14 +32,14 @@ class GaussianGenerator(ClassGenerator):
     ) -> Generation | None:
         if not training.encoding.is_plain:
             return None
-        classes, copies = [], 0
+        values, copies = training.dataset.values, 0
         for label, count in enumerate(counts.tolist()):
-            rows = training.of_class(label)
-            classes.append(draw(rows, count, rng))
+            own = training.positions[training.labels == label]
             # A continuous draw repeats a row only when its class has no spread at all.
-            if (rows[-1] == rows[0]).all() and (rows == rows[0]).all():
+            if (values[own[-1]] == values[own[0]]).all() and (values[own] == values[own[0]]).all():
                 copies += count
-        return Generation(GaussianDraws(classes), int(counts.sum()), copies)
+        recipe = Recipe(counts, json.dumps(rng.bit_generator.state, default=np.ndarray.tolist))
+        return Generation(recipe, int(counts.sum()), copies)
 
 
 @dataclass(frozen=True)
@@ -71,19 +73,12 @@ class GaussianDraws:
             ClassDraws(c.coefficients[:quota], None if c.model is None else c.model[:, columns])
             for c in self.classes
         ]
-        return GaussianDraws(few).in_full(training)
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {
-            "shapes": np.array(
-                [(*c.coefficients.shape, c.model is not None) for c in self.classes]
-            ),
-            "coefficients": np.concatenate([c.coefficients.ravel() for c in self.classes]),
-            "models": np.array([c.model for c in self.classes if c.model is not None]),
-        }
+        narrow = TrainingRows(narrowed(training.dataset, columns), training.positions)
+        return GaussianDraws(few).in_full(narrow)
 
     @classmethod
     def of_arrays(cls, shapes: Ints, coefficients: Floats, models: Floats) -> "GaussianDraws":
+        """As format 1 stored them."""
         parts = np.split(coefficients, np.cumsum(shapes[:-1, 0] * shapes[:-1, 1]))
         stored = iter(models)
         return cls(
@@ -94,14 +89,40 @@ class GaussianDraws:
         )
 
 
-def from_arrays(arrays: dict[str, Any]) -> Generated:
-    """Undo `arrays`, for either form of generated rows."""
+@dataclass
+class Recipe:
+    """What makes one trial's draws. Making them costs less than storing and reading them would."""
+
+    counts: Ints
+    state: str  # of the random stream, as JSON
+    _draws: GaussianDraws | None = None
+
+    def draws(self, training: TrainingRows) -> GaussianDraws:
+        if self._draws is None:
+            state, counts = json.loads(self.state), enumerate(self.counts.tolist())
+            rng = np.random.Generator(getattr(np.random, state["bit_generator"])())
+            rng.bit_generator.state = state
+            self._draws = GaussianDraws([draw(training.of_class(c), n, rng) for c, n in counts])
+        return self._draws
+
+    def in_full(self, training: TrainingRows) -> GeneratedRows:
+        return self.draws(training).in_full(training)
+
+    def some(
+        self, training: TrainingRows, columns: Ints, quota: int, rng: np.random.Generator
+    ) -> GeneratedRows:
+        return self.draws(training).some(training, columns, quota, rng)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {"recipe": np.array([json.dumps([self.counts.tolist(), self.state]).encode()])}
+
+
+def from_arrays(arrays: dict[str, Any]) -> Any:
+    """Undo `arrays`, for any form of generated rows."""
+    if "recipe" in arrays:
+        counts, state = json.loads(arrays["recipe"][0])
+        return Recipe(np.array(counts), state)
     return GeneratedRows(**arrays) if "values" in arrays else GaussianDraws.of_arrays(**arrays)
-
-
-def draw_bytes(sizes: Floats, columns: int) -> Floats:
-    """The size of one stored draw, for classes with these numbers of training rows."""
-    return 4.0 * np.where(sizes > TALL * columns, columns, sizes)
 
 
 def draw(rows: Floats, count: int, rng: np.random.Generator) -> ClassDraws:

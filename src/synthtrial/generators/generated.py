@@ -19,7 +19,7 @@ class Generated(Protocol):
     def some(
         self, training: TrainingRows, columns: Ints, quota: int, rng: np.random.Generator
     ) -> "GeneratedRows":
-        """A fair sample of up to `quota` rows a class. `training` has only these `columns`."""
+        """A fair sample of up to `quota` rows a class, in these `columns`."""
 
     def arrays(self) -> Mapping[str, np.ndarray]:
         """What is stored."""

@@ -6,11 +6,11 @@ import numpy as np
 
 from synthtrial.base.arrays import Bools, Floats, Ints
 from synthtrial.base.errors import UserError
+from synthtrial.classifiers.svm.rbf import Kernel
 from synthtrial.classifiers.svm.smo import intercept, solve_dual
 
 _TOLERANCE = 1e-3
 _MAX_STEPS = 10_000_000
-_CACHED_CELLS = 2**17
 
 
 @dataclass(frozen=True)
@@ -21,33 +21,24 @@ class SubsetSVMs:
 
     def predict(self, rows: Floats, models: Ints | slice = slice(None)) -> Bools:
         """Models x rows, true for the positive class."""
-        weights = self.weights[models].astype(np.float32)
-        step = max(1, _CACHED_CELLS // len(self.rows))
-        scores = [
-            weights @ rbf_kernel(self.rows, rows[start : start + step])
-            for start in range(0, len(rows), step)
-        ]
-        return np.hstack(scores) + self.intercepts[models, None] > 0
+        training, new = (Kernel(own, 1 / rows.shape[1]) for own in (self.rows, rows))
+        return (
+            new.times(training, slice(None), self.weights[models].T) + self.intercepts[models]
+        ).T > 0
 
 
 def fit_subsets(rows: Floats, positive: Bools, subsets: Bools, cost: float) -> SubsetSVMs:
     """One SVM for each row of `subsets` (models x training rows, true where a row is kept)."""
-    kernel, signs = rbf_kernel(rows, rows), np.where(positive, 1.0, -1.0)
+    kernel, signs = (
+        Kernel(rows, 1 / rows.shape[1]).square(slice(None)),
+        np.where(positive, 1.0, -1.0),
+    )
     weights, intercepts = np.zeros(subsets.shape), np.zeros(len(subsets))
     for model, subset in enumerate(subsets):
         (kept,) = subset.nonzero()
         gram = kernel.take(kept, axis=0).take(kept, axis=1)
         weights[model, kept], intercepts[model] = _fit(gram, signs[kept], float(cost))
     return SubsetSVMs(rows, weights, intercepts)
-
-
-def rbf_kernel(left: Floats, right: Floats) -> Floats:
-    """exp(-gamma |a - b|^2) with gamma = 1 / columns, in single precision as libsvm caches it."""
-    gamma = 1 / left.shape[1]
-    exponent = (2 * gamma * left) @ right.T
-    exponent -= gamma * (left**2).sum(axis=1)[:, None]
-    exponent -= gamma * (right**2).sum(axis=1)
-    return np.exp(exponent, dtype=np.float32)
 
 
 def _fit(gram: Floats, signs: Floats, cost: float) -> tuple[Floats, float]:

@@ -73,7 +73,7 @@ def _is_by_control(row: Row, margin: float) -> bool:
     """Whether repeating real rows gives at least half of a gain, or a loss, that matters."""
     matters = abs(row["gain"]) >= margin or row["low"] > 0 or row["high"] < 0
     shared = row["gain"] != 0 and row["control_gain"] / row["gain"] >= 0.5
-    return bool(matters and shared and not (row["gain"] > 0 and row["likely_over_control"]))
+    return bool(matters and shared)
 
 
 def _on_adding(row: Row, answer: str, by_control: bool) -> tuple[bool, str]:
@@ -86,7 +86,8 @@ def _on_adding(row: Row, answer: str, by_control: bool) -> tuple[bool, str]:
     if gains and row["likely_over_control"]:
         sure = {"yes": "the gain is shown", "no": "a gain is likely, but smaller than the margin"}
         how_sure = sure.get(answer, "a gain is likely, but not shown")
-        return True, f"Add rows from {row['generator']}: {how_sure}."
+        though = ", though repeating real rows gives most of it" * by_control
+        return True, f"Add rows from {row['generator']}: {how_sure}{though}."
     if gains and by_control:
         return (
             False,

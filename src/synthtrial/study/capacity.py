@@ -10,16 +10,13 @@ from synthtrial.base.machine import memory_bytes
 from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.encoding import encoded_width
 from synthtrial.datasets.training_rows import counts_to_generate
-from synthtrial.generators.gaussian import draw_bytes
 
 
 def generated_bytes(dataset: Dataset, per_class: str, compact: bool, share: float) -> int:
     """About the size of one trial's stored draws, when `share` of the rows train."""
-    sizes, columns = share * dataset.class_sizes, len(dataset.columns)
-    counts = _counts(sizes, per_class)
-    if compact and not dataset.categories:
-        return int(counts @ draw_bytes(sizes, columns))
-    return int(8 * counts.sum() * columns)
+    if compact and not dataset.categories and not dataset.gaps:
+        return 0
+    return int(8 * _counts(share * dataset.class_sizes, per_class).sum() * len(dataset.columns))
 
 
 def check_memory(dataset: Dataset, per_class: str, in_span: bool) -> None:

@@ -10,9 +10,7 @@ import pandas as pd
 
 from synthtrial.base.arrays import Floats
 from synthtrial.base.seeding import stream
-from synthtrial.datasets.dataset import Dataset
 from synthtrial.datasets.sampling import narrowed, sample, sample_classes
-from synthtrial.datasets.splits import Split
 from synthtrial.datasets.training_rows import TrainingRows
 from synthtrial.generators.generated import Generated
 
@@ -20,21 +18,19 @@ ROWS = 300  # of each origin, shared equally among the classes
 COLUMNS = 1_000
 
 
-def project(
-    dataset: Dataset, split: Split, real_fraction: float, generated: Generated, seed: int
-) -> pd.DataFrame:
+def project(whole: TrainingRows, generated: Generated, seed: int) -> pd.DataFrame:
     """A row for each point: its origin, class and place, and each axis's share of the variance.
 
     The real points and the axes do not depend on `generated`, so generators can be compared.
     """
-    rng = stream(seed, dataset.name, split.trial, "projection")
+    dataset, positions = whole.dataset, whole.positions
+    rng = stream(seed, dataset.name, 0, "projection")
     columns = sample(np.arange(len(dataset.columns)), COLUMNS, rng)
-    positions = split.training_rows(dataset.labels, real_fraction)
     training = TrainingRows(narrowed(dataset, columns), positions)
     quota = max(ROWS // len(dataset.classes), 1)
     shown = positions[sample_classes(training.labels, quota, rng)]
     real = training.encoded(shown)
-    some = generated.some(training, columns, quota, rng)
+    some = generated.some(whole, columns, quota, rng)
     made, labels = training.encoding.expand(some.values), some.labels
     points, shares = _components(real, np.vstack([real, made]))
     return pd.DataFrame(

@@ -48,7 +48,7 @@ class Layout:
         slow = large or not all(e.has("quick") for e in (*config.generators, *config.classifiers))
         if not self._local:  # a cluster job costs seconds to submit, and a local one milliseconds
             return 2 if slow else 1
-        # Many quick datasets fill the cores by themselves.
-        cpus = os.cpu_count() or 1
+        # Many datasets, or many settings, fill the cores by themselves.
+        cpus, settings = os.cpu_count() or 1, len(config.sources())
         pieces = 2 * cpus if slow else min(cpus, 10 * cpus // len(config.datasets))
-        return max(1, min(pieces, _MOST))
+        return max(1, min(pieces // settings, _MOST))

@@ -54,7 +54,9 @@ CODE = {
     "generate": Code((*_DRAWS, "study/capacity.py"), _UNUSED_BY_TRIALS),
     "train": Code((*_DRAWS, "classifiers/"), _UNUSED_BY_TRIALS),
     "fidelity": Code((*_DRAWS, "study/fidelity/", "study/projection.py"), _UNUSED_BY_TRIALS),
-    "reuse_runs": Code((*_ROWS, "inference/", "reuse/", "classifiers/svm/"), _UNUSED_BY_TRIALS),
+    "reuse_runs": Code(
+        (*_ROWS, "inference/", "reuse/", "classifiers/svm/", "plugins/"), _UNUSED_BY_TRIALS
+    ),
     **dict.fromkeys(("panels", "figure", "report", "reuse_figure"), _DRAWN),
 }
 

@@ -9,7 +9,7 @@ from synthtrial.classifiers.svm.blocks import Block
 from synthtrial.classifiers.svm.pairwise import blocks_by_class, fit_blocks
 from synthtrial.classifiers.svm.span import Combinations, fit_span
 from synthtrial.datasets.training_rows import TrainingRows
-from synthtrial.generators.gaussian import ClassDraws, GaussianDraws, factor_scale
+from synthtrial.generators.gaussian import ClassDraws, GaussianDraws, Recipe, factor_scale
 from synthtrial.generators.generated import Generated
 
 _WIDE = 4  # columns per training row of a pair, above which solving in the span pays
@@ -20,16 +20,17 @@ def svm_parts(
 ) -> tuple[Any, Any]:
     """Each class's real parts and generated parts, and the routine that fits a pair of them."""
     labels = range(len(training.class_sizes))
-    if isinstance(generated, GaussianDraws) and _is_wide(training, generated):
-        both = [_combinations(training.of_class(c), generated.classes[c]) for c in labels]
+    draws = generated.draws(training) if isinstance(generated, Recipe) else None
+    if draws and _is_wide(training, draws):
+        both = [_combinations(training.of_class(c), draws.classes[c]) for c in labels]
         return list(zip(*both, strict=True)), fit_span
     real = [[Block.of_rows(training.of_class(label))] for label in labels]
     if repeats is not None:
         real = [[block.repeated(repeats[training.labels == c])] for c, (block,) in enumerate(real)]
     if generated is None:
         return [real], fit_blocks
-    if isinstance(generated, GaussianDraws):
-        return [real, [_drawn_blocks(real[c][0], generated.classes[c]) for c in labels]], fit_blocks
+    if draws:
+        return [real, [_drawn_blocks(real[c][0], draws.classes[c]) for c in labels]], fit_blocks
     rows = generated.in_full(training)
     expanded = training.encoding.expand(rows.values)
     return [real, blocks_by_class(expanded, rows.labels, len(labels))], fit_blocks

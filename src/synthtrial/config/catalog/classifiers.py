@@ -33,9 +33,8 @@ CLASSIFIERS = {
         ),
         ClassifierKind(
             "rbf_svm",
-            "sklearn.svm:SVC",
+            "synthtrial.classifiers.svm.rbf:rbf_svm",
             "a support vector machine with a radial basis kernel, on standardized features",
-            {"break_ties": True},
             probabilities=False,
             standardized=True,
         ),

@@ -103,7 +103,7 @@ class _Writer:
             )
         if not math.isnan(row["control_gain"]):
             detail += f"; repeating real rows gives {self._signed(row['control_gain'])}"
-            detail += ", which explains it" * row["by_control"]
+            detail += ", which explains most of it" * row["by_control"]
         return finding, f"{detail}."
 
     def _replacing(self, row: Row) -> tuple[str, str]:

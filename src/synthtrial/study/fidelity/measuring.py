@@ -60,6 +60,7 @@ def measure_fidelity(
     rng = stream(seed, training.dataset.name, 0, "fidelity")
     used = sample(np.arange(len(training.dataset.columns)), COLUMNS, rng)
     dataset = narrowed(training.dataset, used)
+    whole = training
     training, classes = TrainingRows(dataset, training.positions), len(dataset.classes)
     largest = min(training.class_sizes.max() / len(training.labels), 2 / classes)
     quota = int(largest * min(_ROWS, _CELLS // len(used))) + 2
@@ -73,7 +74,7 @@ def measure_fidelity(
         (*dataset.columns, dataset.label_name), dataset.categories | {len(used): dataset.classes}
     )
     with one_thread():
-        some = generated.some(training, used, quota, rng)
+        some = generated.some(whole, used, quota, rng)
         made = rng.permutation(np.column_stack([some.values, some.labels]))
         mix = np.minimum(class_counts(real, classes), class_counts(made, classes)).astype(float)
         if not (both := alike(real, made, mix)):
