@@ -1,5 +1,14 @@
-# The original study, on your own copies of its five MATLAB datasets.
-# "MATLAB files" in docs/data.md has the lines that save them into data/.
+# The original study (see docs/methods.md), on your own copies of its five MATLAB datasets.
+# Save them in MATLAB, from the project's folder. simulatedDataset.mat is the pump flow data of
+# MathWorks' example "Generate Synthetic Signals Using Conditional GAN", and must be on the path.
+# These lines were not run in MATLAB; the tests read files of the same layouts.
+#   mkdir data
+#   load fisheriris;       save data/fisheriris.mat meas species
+#   load ionosphere;       save data/ionosphere.mat X Y
+#   load ovariancancer;    save data/ovariancancer.mat obs grp
+#   load simulatedDataset; save data/simulatedDataset.mat flow labels
+#   [images, labels] = digitTrainCellArrayData;
+#   save data/digits.mat images labels
 trials: 15
 holdout: 0.2
 per_class: 1000

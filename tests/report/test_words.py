@@ -169,7 +169,7 @@ def test_only_the_main_figures_import_matplotlib():
 
 
 def test_the_manual_explains_every_column(plain):
-    manual = (ROOT / "docs/results.md").read_text("utf-8")
+    manual = (ROOT / "docs/tables.md").read_text("utf-8")
     own = plain.results / "datasets/b_uneven"
     files = [*plain.results.glob("*.parquet"), own / "nulls.parquet", *own.glob("*/**/*.parquet")]
     columns = {column for file in files for column in pd.read_parquet(file)}
