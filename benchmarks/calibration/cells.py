@@ -61,9 +61,6 @@ DEVELOPMENT = (
     Cell("Gaussian", shifted((0.7, 0.3), 6, 1.5), 150, "forest", 15, per_class="real"),
     Cell("survey (fair)", table("fair"), 400, trials=15, **ORIGINAL),
     Cell("categories", with_categories(shifted(EVEN, 5, 1.5), 2, 3), 200, trials=15),
-)
-
-JUDGING = (
     Cell("Gaussian", shifted((0.55, 0.45), 12, 2), 220),
     Cell("heavy-tailed", shifted((0.6, 0.4), 6, 1.8, "heavy"), 120, "logistic"),
     Cell("rare class", shifted((0.93, 0.07), 5, 1.8), 400),
@@ -102,4 +99,26 @@ JUDGING = (
     Cell("three classes", shifted((0.5, 0.3, 0.2), 5, 2.2), 200, trials=15, **ORIGINAL),
     Cell("skewed", shifted((0.65, 0.35), 4, 1.2, "skewed"), 1500, trials=15, per_class="40"),
     Cell("Gaussian", shifted((0.55, 0.45), 12, 2), 400, "logistic", per_class="25"),
+)
+
+JUDGING = (
+    Cell("Gaussian", shifted((0.6, 0.4), 9, 1.7), 180),
+    Cell("rare class", shifted((0.9, 0.1), 7, 2), 320, per_class="real"),
+    Cell("skewed", shifted((0.55, 0.45), 6, 1.6, "skewed"), 240, per_class="real"),
+    Cell("heavy-tailed", shifted((0.7, 0.3), 4, 1.6, "heavy"), 260, "logistic", per_class="real"),
+    Cell(
+        "categories", with_categories(shifted(EVEN, 7, 2), 4, 3), 160, "logistic", per_class="real"
+    ),
+    Cell("survey (fair)", table("fair"), 320, "logistic", generator="smote", per_class="real"),
+    Cell("four classes", shifted((0.4, 0.3, 0.2, 0.1), 6, 2.4), 220, "knn", per_class="real"),
+    Cell("mixed groups", subjects(4, 1.6, one_label=False), 280, "logistic", per_class="real"),
+    Cell("Gaussian", shifted((0.6, 0.4), 8, 1.8), 200, "forest", 15, "copula", "real"),
+    Cell("rare class", shifted((0.94, 0.06), 6, 2.2), 900, trials=15),
+    Cell("rare class", shifted((0.95, 0.05), 3, 1.6), 600, trials=15, **ORIGINAL),
+    Cell("skewed", shifted((0.7, 0.3), 5, 1.4, "skewed"), 500, trials=15, **ORIGINAL),
+    Cell("survey (fair)", table("fair"), 260, trials=15, **ORIGINAL),
+    Cell("noise", shifted((0.6, 0.4), 8, 0), 150, trials=15),
+    Cell("wide", shifted(EVEN, 110, 3.2), 100, trials=15, per_class="300"),
+    Cell("grouped", subjects(6, 2, one_label=True), 360, trials=15, generator="smote"),
+    Cell("heavy-tailed", shifted(EVEN, 5, 1.8, "heavy"), 1000, trials=15, per_class="50"),
 )

@@ -31,11 +31,10 @@ def intervals(cell: Cell, dataset: Dataset, trials: list[Arms]) -> Iterator[dict
         Tally(dataset, names, len(sizes) - 1),
         len(trials[0]["real"].rows) / trials[0]["real"].n_train,
     )
-    fits = {arm: Fit.of(arm, cell.generator, cell.per_class) for arm in trials[0]}
     for done, arms in enumerate(trials, 1):
-        tally.add({fits[arm]: made for arm, made in arms.items()})
+        tally.add({Fit(arm): made for arm, made in arms.items()})
         if done in TRIAL_COUNTS:
-            pairs = [[tally.fits.index(fits[arm]) for arm in pair] for pair in COMPARISONS.values()]
+            pairs = [[tally.fits.index(Fit(arm)) for arm in pair] for pair in COMPARISONS.values()]
             terms = Terms.differences(*np.transpose(pairs))
             for metric, evidence in tally.evidence().items():
                 ours, differences = contrast(evidence, terms), terms.of(evidence.scores)

@@ -22,8 +22,9 @@ EXAMPLE = Evidence(
     class_parts=np.array([[0.6, 0.225], [0.6, 0.025]]),
     rows_seen=np.full((2, 2), 250.0),
     gives_up=np.array([False, True]),
-    plenty=np.full(2, np.inf),
+    wrong_calls=np.array([[0.1, 0.075], [0.3, 0.075]]),
     skill=np.array([0.2, 0.0]),
+    guess_skill=0.0,
     class_units=np.array([200, 50]),
     units_seen=250,
     one_holdout=False,
@@ -39,16 +40,16 @@ def terms_of(**changes):
 def test_each_term_by_hand():
     assert terms_of() == pytest.approx(
         {
-            "rows": 2 * C + W / 200,
+            "rows": 1.25 * C + W / 200,
             "training": (S2 - W + C) * 0.75**2,  # 15 C / W = 0.75
-            "classes": 0.2**2 * (1 / 200 + 1 / 50) / 2,
+            "classes": 4 * (0.2**2 * (1 / 200 + 1 / 50) / 2 + 0.2**2 / 200),
             "edge": 0.05**2,
         }
     )
 
 
 def test_the_interval_by_hand():
-    found, error = contrast(EXAMPLE, FIRST_MINUS_SECOND), np.sqrt(S2 / 4 + 0.0050325)
+    found, error = contrast(EXAMPLE, FIRST_MINUS_SECOND), np.sqrt(S2 / 4 + 0.0071825)
     assert [*found.difference, *found.error] == pytest.approx([0.2, error])
     assert found.half_width(0.05) == pytest.approx([stats.t.ppf(0.975, 3) * error])
     assert found.p_different() == pytest.approx([2 * stats.t.sf(0.2 / error, 3)])
@@ -58,10 +59,8 @@ def test_the_interval_by_hand():
     )
 
 
-def test_the_training_term_counts_twice_at_most():
-    assert terms_of(mean_trial=np.diag([0.0025, 0]))["training"] == pytest.approx(
-        2 * (S2 - W + 0.002)
-    )
+def test_the_training_term_counts_once_at_most():
+    assert terms_of(mean_trial=np.diag([0.0025, 0]))["training"] == pytest.approx(S2 - W + 0.002)
 
 
 def test_spread_between_trials_past_twice_the_holdouts_is_the_generators():
@@ -73,10 +72,13 @@ def test_the_edge_needs_an_arm_that_gives_up_and_fades_with_rows():
     assert terms_of(class_units=np.array([2000, 400]))["edge"] == pytest.approx(0.05**2 / 4)
 
 
-def test_the_noise_of_few_generated_rows_is_not_that_of_the_training_rows():
-    # The second arm alone has s^2 = 0.0025, W = 0.002 and C = 0.0002 / 3.
-    wanted = 0.2 * (S2 - W + C) + (0.0025 - 0.002 + 0.0002 / 3)
-    assert terms_of(plenty=np.array([0.1, np.inf]))["training"] == pytest.approx(wanted * 0.75**2)
+def test_the_edge_reaches_to_the_best_constant_prediction():
+    assert terms_of(guess_skill=0.6)["edge"] == pytest.approx(0.15**2)
+
+
+@pytest.mark.parametrize(("metric", "weight"), [("mcc", 4), ("f1", 12), ("brier", 1)])
+def test_the_classes_term_has_its_metrics_weight(metric, weight):
+    assert terms_of(metric=METRICS[metric])["classes"] == pytest.approx(weight * 0.0007)
 
 
 def test_one_holdout_has_only_the_sampling_of_its_rows():
@@ -96,7 +98,7 @@ def ledger_of(labels, groups, holdouts, right):
     for rows, own in zip(holdouts, right, strict=True):
         ledger.add(rows, own.mean(axis=1), own / len(rows))
     arms = right.shape[1]
-    return ledger.evidence(False, np.zeros(arms, bool), np.full(arms, np.inf), 0)
+    return ledger.evidence(False, np.zeros(arms, bool), np.zeros((arms, 3)), [0])
 
 
 @pytest.mark.parametrize("grouped", [False, True])
@@ -138,7 +140,7 @@ def test_the_allowance_for_a_pick_follows_the_settings_correlation(alike):
         mean_trial=covariance,
         class_parts=np.zeros((7, 2)),
         rows_seen=np.full((7, 7), 250.0),
-        **{"gives_up": zeros > 0, "plenty": zeros + np.inf, "skill": zeros},
+        **{"gives_up": zeros > 0, "wrong_calls": np.zeros((7, 2)), "skill": zeros},
     )
     found = LargestT(contrast(evidence, Terms.differences(range(6), 6)), Noise(evidence))
     limit = found.quantile(0.025)

@@ -14,7 +14,8 @@ from synthtrial.base.arrays import Floats, Ints
 from synthtrial.inference.evidence import Evidence
 from synthtrial.inference.student import Estimate, least_error
 
-_PERSISTENT = 1 / 15  # the C / W at which a trial's shared effect counts once
+_ROWS = 1.25  # times C, since a row also moves the others when it trains
+_PERSISTENT = 1 / 15  # the C / W from which a trial's shared effect counts in full
 _STEADYING = 1 / 200  # the share of W that makes up for noise in C
 _TRAINING = 2  # times W: the most that the choice of training rows adds to a trial's variance
 _FEW_ROWS = 100  # outside the largest class; with more, an SVM is less often at its edge
@@ -73,7 +74,9 @@ def contrast(evidence: Evidence, terms: Terms) -> Contrasts:
 
 def variance_terms(evidence: Evidence, terms: Terms) -> dict[str, Floats]:
     """The terms of V. Of one holdout, only the sampling of its rows is left to chance."""
-    within, lasting, shared = _spreads(evidence, terms)
+    trials = evidence.trials
+    within, mean = terms.variance(evidence.same_trial), terms.variance(evidence.mean_trial)
+    lasting = mean if trials == 1 else (trials * mean - within) / (trials - 1)
     rows = lasting.clip(0)
     by_class, units = terms.of(evidence.class_parts), evidence.class_units
     by_class, units = by_class[:, units > 0], units[units > 0]
@@ -81,36 +84,19 @@ def variance_terms(evidence: Evidence, terms: Terms) -> dict[str, Floats]:
         mix = by_class**2 @ (1 / units) if evidence.metric.follows_mix else np.zeros(len(rows))
         free = max(evidence.units_seen - len(units), 1)  # the classes' means were estimated
         return {"rows": rows * evidence.units_seen / free, "classes": mix}
-    training = np.minimum(_of_real_rows(evidence, terms, shared), _TRAINING * within)
+    shared = terms.variance(evidence.between_trials) - within + lasting
     persistence = rows / np.where(within > 0, within, np.inf)
+    calls = terms.of(evidence.wrong_calls)[:, evidence.class_units > 0]
+    classes = (by_class**2).sum(axis=1) * (1 / units).mean() + calls**2 @ (1 / units)
     at_edge = np.minimum((np.abs(terms.weights) * evidence.gives_up[terms.arms]).sum(axis=1), 1)
-    stake = at_edge * evidence.skill[terms.arms].max(axis=1).clip(0)
+    stake = at_edge * np.maximum(evidence.skill[terms.arms].max(axis=1), evidence.guess_skill)
     return {
-        "rows": 2 * rows + _STEADYING * within,
-        "training": training * np.minimum((persistence / _PERSISTENT) ** 2, 2),
-        "classes": (by_class**2).sum(axis=1) * (1 / units).mean(),
+        "rows": _ROWS * rows + _STEADYING * within,
+        "training": shared.clip(0, _TRAINING * within)
+        * (persistence / _PERSISTENT).clip(max=1) ** 2,
+        "classes": evidence.metric.class_term * classes,
         "edge": (stake / 4) ** 2 * min(_FEW_ROWS / max(units.sum() - units.max(), 1), 1),
     }
-
-
-def _spreads(evidence: Evidence, terms: Terms) -> tuple[Floats, Floats, Floats]:
-    """W, the holdout's sampling; C, the part of it that stays with a row; T, the rest of s^2."""
-    trials = evidence.trials
-    within, mean = terms.variance(evidence.same_trial), terms.variance(evidence.mean_trial)
-    lasting = mean if trials == 1 else (trials * mean - within) / (trials - 1)
-    return within, lasting, (terms.variance(evidence.between_trials) - within + lasting).clip(0)
-
-
-def _of_real_rows(evidence: Evidence, terms: Terms, shared: Floats) -> Floats:
-    """T without the generator's own noise, which s^2 / trials covers.
-
-    An arm of few generated rows varies mostly by which were drawn, in proportion to their fewness.
-    """
-    shares = np.minimum(2 * evidence.plenty[terms.arms], 1)
-    arms = np.arange(len(evidence.scores))[:, None]
-    alone = _spreads(evidence, Terms(arms, np.ones(arms.shape)))[2]
-    others = (terms.weights**2 * (shares == 1) * alone[terms.arms]).sum(axis=1)
-    return np.minimum(shared, shares.min(axis=1) * shared + others)
 
 
 def arm_covariance(evidence: Evidence) -> Floats:

@@ -24,9 +24,9 @@ class Evidence:
     class_parts: Floats  # arms x classes: the parts of a class's rows, summed, in the mean trial
     rows_seen: Floats  # the n of the least width, for each pair of arms
     gives_up: Bools  # whether an arm is an SVM, or the like, that calls most rows one class
-    # The most rows that an arm has for each real one of a class, if it has only generated rows.
-    plenty: Floats
+    wrong_calls: Floats  # arms x classes: the share of holdout rows wrongly called the class
     skill: Floats  # how much better an arm scores than always predicting the largest class
+    guess_skill: float  # the same for the best constant prediction, which is at least 0
     class_units: Ints  # the units that have a row of the class
     units_seen: int  # the distinct units that were ever held out
     one_holdout: bool  # whether every trial has the same training rows and holdout
@@ -80,8 +80,10 @@ class Ledger:
         self._unit_parts[units] += parts.T
         self._squared_parts += parts @ parts.T
 
-    def evidence(self, one_holdout: bool, gives_up: Bools, plenty: Floats, guess: int) -> Evidence:
-        """`guess` is the place of the arm that always predicts the largest class."""
+    def evidence(
+        self, one_holdout: bool, gives_up: Bools, wrong_calls: Floats, guesses: list[int]
+    ) -> Evidence:
+        """`guesses` are the places of the constant predictions, with the largest class's first."""
         scores = np.array(self._scores).T
         labels, units, trials = self._labels, self._units, len(self._scores)
         classes, seen = len(self._squared_shares), self._shares > 0
@@ -92,12 +94,14 @@ class Ledger:
         expected = sums_by(units, means[:, labels] * self._shares, len(self._unit_parts))
         residuals = (self._unit_parts.T - expected) / trials
         pairs = np.unique(units[seen] * np.int64(classes) + labels[seen])
+        skill = self._metric.sign * (scores - scores[guesses[0]]).mean(axis=1)
         return Evidence(
             metric=self._metric,
             scores=scores,
             gives_up=gives_up,
-            plenty=plenty,
-            skill=self._metric.sign * (scores - scores[guess]).mean(axis=1),
+            wrong_calls=wrong_calls,
+            skill=skill,
+            guess_skill=float(skill[guesses].max()),
             same_trial=same / trials,
             mean_trial=residuals @ residuals.T,
             class_parts=self._class_parts / trials,

@@ -22,7 +22,7 @@ _BY_ARM = (
     "class_parts",
     "rows_seen",
     "gives_up",
-    "plenty",
+    "wrong_calls",
     "skill",
 )
 
@@ -82,6 +82,7 @@ class Scoped:
                 "n_holdout": self.n_holdout,
                 "balanced_accuracy": self.balanced_accuracy[place],
                 **{name: getattr(own, name)[place] for name in _BY_ARM},
+                "guess_skill": own.guess_skill,
                 "class_units": own.class_units,
                 "units_seen": own.units_seen,
                 "one_holdout": own.one_holdout,
@@ -102,6 +103,7 @@ def read_scopes(table: pd.DataFrame) -> Iterator[Scoped]:
         evidence = Evidence(
             metric=METRICS[metric],
             **{name: np.stack(own[name]) for name in _BY_ARM},
+            guess_skill=own["guess_skill"][0],
             class_units=own["class_units"][0],
             units_seen=int(own["units_seen"][0]),
             one_holdout=bool(own["one_holdout"][0]),

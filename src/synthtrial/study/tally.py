@@ -7,10 +7,9 @@ import numpy as np
 
 from synthtrial.base.arrays import Floats
 from synthtrial.base.errors import UserError
-from synthtrial.config.arms import GUESSES, QUESTIONS, Fit
+from synthtrial.config.arms import GUESSES, Fit
 from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.datasets.dataset import Dataset
-from synthtrial.datasets.training_rows import counts_to_generate
 from synthtrial.inference.evidence import Evidence, Ledger
 from synthtrial.inference.predictions import Predictions, guessed
 from synthtrial.inference.scoring import SCORERS, Scored, balanced_accuracy
@@ -54,10 +53,10 @@ class Tally:
         one_holdout = self._dataset.fixed_holdout is not None
         others = np.maximum(self._held_out.sum() - self._held_out, 1)
         gives_up = self._by_margin & ((self._called - self._recalled) / others > 0.5).any(axis=1)
-        plenty = np.array(list(map(self._plenty, self.fits, self._counts[0][:, 1])))
-        guess = self.fits.index(GUESSES[0])
+        wrong_calls = (self._called - self._recalled) / self._held_out.sum()
+        guesses = list(map(self.fits.index, GUESSES))
         return {
-            name: own.evidence(one_holdout, gives_up, plenty, guess)
+            name: own.evidence(one_holdout, gives_up, wrong_calls, guesses)
             for name, own in self._ledgers.items()
         }
 
@@ -83,12 +82,6 @@ class Tally:
             "n_holdout": np.tile(self._held_out, len(places)),
             "recall": (self._recalled[list(places)] / held).ravel(),
         }
-
-    def _plenty(self, fit: Fit, n_train: float) -> float:
-        if fit.arm != QUESTIONS["replace"] or self._dataset.fixed_holdout is not None:
-            return np.inf
-        sizes = self._dataset.class_sizes * n_train / len(self._dataset.labels)
-        return float((counts_to_generate(sizes, fit.per_class) / np.maximum(sizes, 1)).max())
 
     def _start(self, fits: Mapping[Fit, Predictions]) -> None:
         self.fits, dataset = [*sorted(fits), *GUESSES], self._dataset

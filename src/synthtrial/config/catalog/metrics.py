@@ -1,7 +1,7 @@
 """The metrics."""
 
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Metric(NamedTuple):
@@ -12,10 +12,17 @@ class Metric(NamedTuple):
     by_class: bool = True  # whether a small class counts for more than its share of the rows
     follows_mix: bool = True  # whether the holdout's class mix moves the score
     least: float = 2.0  # a 95% interval reaches this far to each side, over the rows seen
+    class_term: float = 4.0  # the weight, in the interval, of chance in what each class trains on
     needs_probabilities: bool = False
     needs_positive: bool = False  # whether it is about one class
 
 
+_LOSS: dict[str, Any] = {
+    "sign": -1,
+    "by_class": False,
+    "class_term": 1.0,
+    "needs_probabilities": True,
+}
 METRICS = {
     metric.name: metric
     for metric in (
@@ -25,12 +32,8 @@ METRICS = {
         Metric("mcc", "MCC", span=2.0),
         Metric("roc_auc", "ROC AUC", follows_mix=False),
         Metric("average_precision", "average precision", least=1.0, needs_positive=True),
-        Metric("f1", "F1", needs_positive=True),
-        Metric(
-            "log_loss", "log loss", inf, -1, by_class=False, least=1.0, needs_probabilities=True
-        ),
-        Metric(
-            "brier", "Brier score", 2.0, -1, by_class=False, least=0.5, needs_probabilities=True
-        ),
+        Metric("f1", "F1", class_term=12.0, needs_positive=True),
+        Metric("log_loss", "log loss", inf, least=1.0, **_LOSS),
+        Metric("brier", "Brier score", 2.0, least=0.5, **_LOSS),
     )
 }
