@@ -80,6 +80,8 @@ def main() -> None:
     args = parser.parse_args()
     config = {
         "trials": args.trials,
+        "control": False,
+        "curve": False,
         "per_class": args.per_class,
         "classifiers": ["sklearn.ensemble:RandomForestClassifier"],
         "datasets": {"digits": "sklearn:digits"},

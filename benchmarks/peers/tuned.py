@@ -58,17 +58,21 @@ def main() -> None:
     parser.add_argument("tables", nargs="+")
     for variant in ("intelex", "literal"):
         parser.add_argument(f"--{variant}", dest="variant", action="store_const", const=variant)
+    parser.add_argument("--trials", type=int, default=15)
     args = parser.parse_args()
     with joblib.Parallel(1 if args.variant == "literal" else -1) as pool:
         for path in args.tables:
             table = pd.read_parquet(path)
             y = np.unique(table["label"], return_inverse=True)[1]
-            X = table.drop(columns="label").to_numpy(float)
-            jobs = (joblib.delayed(correct_counts)(X, y, seed, args.variant) for seed in range(15))
+            X = pd.get_dummies(table.drop(columns="label")).to_numpy(float)
+            jobs = (
+                joblib.delayed(correct_counts)(X, y, seed, args.variant)
+                for seed in range(args.trials)
+            )
             mixed, generated = np.transpose(pool(jobs))
             print(path, mixed.mean(), generated.mean())
             if args.variant == "literal":
-                sums = np.array(list(product((-1, 1), repeat=15))) @ (mixed - generated)
+                sums = np.array(list(product((-1, 1), repeat=args.trials))) @ (mixed - generated)
                 print(np.mean(np.abs(sums) >= abs((mixed - generated).sum())))
 
 

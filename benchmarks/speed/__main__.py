@@ -4,11 +4,18 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks.speed import calls, features, scale, studies
+from benchmarks.speed import calls, features, scale, studies, sweeps
 from benchmarks.speed.tables import Tables
 
 SECTIONS = {
     "study": studies.benchmark_study,
+    "hundred": studies.hundred_trials,
+    "defaults": studies.every_default,
+    "sweep": sweeps.sweep,
+    "cores": sweeps.two_cores,
+    "answers": sweeps.answers_share,
+    "rbf": calls.rbf_fits,
+    "judge": calls.five_judged,
     "tall": studies.tall_study,
     "wide": studies.wide_study,
     "medium": studies.medium_study,

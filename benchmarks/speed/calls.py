@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from functools import partial
 from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,8 +18,11 @@ from sklearn.svm import SVC
 
 from benchmarks.peers.tuned import correct_counts
 from benchmarks.speed.tables import Shape, Tables, arrays, simulate
-from benchmarks.speed.timing import ROOT, call_seconds, ratio, show
-from synthtrial import OneVsOneSVM, compare, sign_flip_test
+from benchmarks.speed.timing import ORIGINAL, ROOT, call_seconds, ratio, show
+from synthtrial import OneVsOneSVM, compare, judge, sign_flip_test
+from synthtrial.base.arrays import Bools, Floats, Ints
+from synthtrial.base.blas import one_thread
+from synthtrial.classifiers.svm.rbf import RbfSVM
 
 FIT_SHAPES = {
     "tall": Shape(30_000, 10, 2, 3),
@@ -53,9 +57,34 @@ def fits(tables: Tables) -> Iterator[str]:
     yield f"median: {statistics.median(ratios):.1f} times"
 
 
+def rbf_fits(tables: Tables) -> Iterator[str]:
+    for name in ("ionosphere", "vehicle", "spambase", "dry_bean", "letter", "mnist_5k"):
+        X, y = arrays(pd.read_parquet(tables.path(name)))
+        X, held = StandardScaler().fit_transform(X), np.arange(len(y)) % 5 == 0
+
+        def predicted(model: Any, X: Floats = X, y: Ints = y, held: Bools = held) -> Ints:
+            return model.fit(X[~held], y[~held]).predict(X[held])
+
+        with one_thread():
+            ours, theirs = (partial(predicted, model) for model in (RbfSVM(), SVC(break_ties=True)))
+            same = np.mean(ours() == theirs())
+            times = ratio(name, call_seconds(ours), "SVC", call_seconds(theirs))
+            yield f"{times}; {same:.1%} the same"
+
+
+def five_judged(_: Tables) -> Iterator[str]:
+    rows = simulate(Shape(625_000, 30, 2, 3), 0)
+    train, *made = (rows[start : start + 100_000] for start in range(0, 600_000, 100_000))
+    judge(train[:500], made[0][:500], rows[-500:])
+    whole = call_seconds(partial(judge, train, dict(enumerate(made)), rows[600_000:]))
+    arms = [train, *made, *(pd.concat([train, own]) for own in made)]
+    ours = sum(call_seconds(partial(OneVsOneSVM().fit, *arrays(own)), 0.1) for own in arms)
+    yield f"five tables: {show(whole)}; their 11 fits alone {show(ours)}; ratio {whole / ours:.1f}"
+
+
 def compare_on_iris(_: Tables) -> Iterator[str]:
     X, y = load_iris(return_X_y=True)
-    ours = partial(compare, X, y, arms=["mixed", "generated"])
+    ours = partial(compare, X, y, **ORIGINAL)
     ours()
     loop = call_seconds(lambda: [correct_counts(X, y, seed) for seed in range(15)], 3)
     yield ratio("compare", call_seconds(ours, 3), "loop on SVC", loop)

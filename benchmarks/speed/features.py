@@ -85,7 +85,7 @@ def _components() -> Iterator[str]:
     choices = {
         "generators": GeneratorConfig.BUILT_IN,
         "classifiers": ClassifierConfig.BUILT_IN,
-        "metric": METRICS,
+        "metric": [name for name, metric in METRICS.items() if not metric.needs_probabilities],
     }
     for key, names in choices.items():
         for name in names:
@@ -105,12 +105,13 @@ def _commands(tables: Tables) -> Iterator[str]:
         for words in (
             ["inspect", "train.csv"],
             ["judge", "train.csv", "synthetic.csv", "holdout.csv"],
+            ["generate", "train.csv", "--output", "made.csv"],
             ["audit", "attempts.csv", "--label", "m0"],
         ):
             cost = process_cost([sys.executable, "-m", "synthtrial", *words], folder)
             yield f"synthtrial {words[0]}, {size}: {show(cost.seconds)}"
     run = folder / "run"
-    default = {"datasets": _default_datasets(), "arms": ["mixed", "generated", "real"]}
+    default = {"datasets": _default_datasets()}
     yield f"default study: {show(study_cost(run, [], keys=default, repeats=3).seconds)}"
     study_cost(run, [], WITHOUT_REPORT, keys=default)
     report = process_cost(snakemake(run), run)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.speed.studies import small_tables
 from benchmarks.speed.tables import Shape, Tables
-from benchmarks.speed.timing import show, study_cost
+from benchmarks.speed.timing import ORIGINAL, show, study_cost
 
 
 def large_studies(tables: Tables) -> Iterator[str]:
@@ -20,7 +20,12 @@ def large_studies(tables: Tables) -> Iterator[str]:
     }
     for name, sizes in pairs.items():
         for size, (paths, trials) in sizes.items():
-            keys = {"trials": trials, "arms": ["mixed", "generated", "real"]}
+            keys = ORIGINAL | {
+                "trials": trials,
+                "control": False,
+                "curve": False,
+                "arms": ["mixed", "generated", "real"],
+            }
             cost = study_cost(tables.scratch / "run", paths, keys=keys)
             yield (
                 f"{size:,} {name}: {show(cost.seconds)}; peak {cost.peak_mb:.0f} MB; "

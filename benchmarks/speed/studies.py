@@ -1,16 +1,16 @@
 """Whole studies, whole process, against the tuned script."""
 
+import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from threadpoolctl import threadpool_limits
 
-from benchmarks.speed.tables import Shape, Tables, arrays
+from benchmarks.speed.tables import Shape, Tables
 from benchmarks.speed.timing import (
+    ORIGINAL,
     ROOT,
     WITHOUT_REPORT,
     call_seconds,
@@ -23,11 +23,11 @@ from benchmarks.speed.timing import (
 
 BENCHMARK = ("fisheriris", "ionosphere", "arcene", "hydraulic_pump_flow", "mnist_5k")
 MEDIUM = {
-    "m200": Shape(200, 12, 2, 2),
+    "m40": Shape(40, 5000, 2, 3),
     "m600": Shape(600, 45, 3, 3),
     "m1500": Shape(1500, 8, 5, 3),
     "m3000": Shape(3000, 100, 2, 4),
-    "m6000": Shape(6000, 30, 6, 4),
+    "m6500": Shape(6500, 36, 6, 4),
 }
 
 
@@ -50,24 +50,22 @@ def _against_peers(
 def benchmark_study(tables: Tables) -> Iterator[str]:
     paths = [tables.path(name) for name in BENCHMARK]
     yield from _against_peers(tables, paths, variants=["intelex"])
-    eight = study_cost(tables.scratch / "run", paths, cores=8, repeats=3)
-    yield f"with --cores 8: {show(eight.seconds)}"
-    yield f"floor (draw, expand, one pass over the rows): {show(sum(map(_floor, paths)))}"
 
 
-def _floor(path: Path) -> float:
-    """Seconds, spread over two cores, for 15 trials' float32 draws and one product with them."""
-    X, y = arrays(pd.read_parquet(path))
-    rng = np.random.default_rng(0)
-    factors = [X[y == c][: min(int(0.8 * n), X.shape[1])] for c, n in enumerate(np.bincount(y))]
-    factors = [factor.astype(np.float32) for factor in factors]
+def hundred_trials(tables: Tables) -> Iterator[str]:
+    paths = [tables.path(name) for name in BENCHMARK]
+    ours = study_cost(tables.scratch / "run", paths, keys=ORIGINAL | {"trials": 100}, repeats=3)
+    yield f"{tables.origin(paths)}; results {ours.results_mb:.0f} MB"
+    yield ratio("synthtrial", ours.seconds, "tuned script", _peer(tables, paths, "--trials=100"))
 
-    def trial() -> None:
-        for factor in factors:
-            rng.standard_normal((1000, len(factor)), dtype=np.float32) @ factor @ factor[0]
 
-    with threadpool_limits(1):
-        return 15 * call_seconds(trial, 0.5) / 2
+def every_default(tables: Tables) -> Iterator[str]:
+    path, folder = tables.mixed("credit_g", 1000), tables.scratch / "defaults"
+    command, times = [sys.executable, "-m", "synthtrial", "run", path, "-d", folder], []
+    for _ in range(3):
+        shutil.rmtree(folder, ignore_errors=True)
+        times.append(process_cost(command, tables.scratch).seconds)
+    yield ratio("synthtrial run", sorted(times)[1], "tuned script", _peer(tables, [path]))
 
 
 def tall_study(tables: Tables) -> Iterator[str]:
@@ -81,7 +79,7 @@ def wide_study(tables: Tables) -> Iterator[str]:
 
 def medium_study(tables: Tables) -> Iterator[str]:
     paths = [tables.path(name, shape) for name, shape in MEDIUM.items()]
-    return _against_peers(tables, paths, variants=["intelex", "literal"])
+    return _against_peers(tables, paths, variants=["intelex"])
 
 
 def small_tables(tables: Tables, count: int) -> list[Path]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from benchmarks.mixed_table import mixed_table
+
 
 class Shape(NamedTuple):
     rows: int
@@ -56,6 +58,13 @@ class Tables:
         path = self.scratch / f"{name}.parquet"
         if not path.exists():
             simulate(shape or SHAPES[name], zlib.crc32(name.encode())).to_parquet(path)
+        return path
+
+    def mixed(self, name: str, rows: int) -> Path:
+        """A table of numbers and categories."""
+        if name in self._own:
+            return self._own[name]
+        mixed_table(rows, 0).to_parquet(path := self.scratch / f"{name}.parquet")
         return path
 
     def origin(self, paths: list[Path]) -> str:

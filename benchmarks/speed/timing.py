@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import psutil
 
 ROOT = Path(__file__).parents[2]
+ORIGINAL = {"trials": 15, "per_class": 1000, "metric": "accuracy", "arms": ["mixed", "generated"]}
 WITHOUT_REPORT = "results/comparisons.parquet"
 
 
@@ -78,16 +79,22 @@ def study_cost(
     repeats: int = 1,
     **environment: str,
 ) -> Cost:
-    """A whole run from empty results, by default of two arms; the median of `repeats`."""
-    datasets = {path.stem: {"source": str(path)} for path in tables}
-    config = {"datasets": datasets, "arms": ["mixed", "generated"], **(keys or {})}
+    """A run from empty results, by default of the original design; the median of `repeats`."""
+    # The tuned script splits by row, so a study that is set against it does too.
+    datasets = {
+        path.stem: {"source": str(path), "independent": keys is None or "arms" in keys}
+        for path in tables
+    }
+    config = {"datasets": datasets, **(ORIGINAL if keys is None else keys)}
     costs = []
     for _ in range(repeats):
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         (folder / "study.json").write_text(json.dumps(config))
         costs.append(process_cost(snakemake(folder, *words, cores=cores), folder, **environment))
-    size = sum(path.stat().st_size for path in (folder / "results").rglob("*")) / 1e6
+    # A result and its link in the store are one file.
+    files = (path.stat() for path in (folder / "results").rglob("*") if path.is_file())
+    size = sum({file.st_ino: file.st_size for file in files}.values()) / 1e6
     return sorted(costs)[len(costs) // 2]._replace(results_mb=size)
 
 

@@ -170,8 +170,8 @@ def test_a_pickle_is_never_opened(load, tmp_path):
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
         (b'[{"a": 1},', "no table in JSON"),
         (b'{"rows": [{"a": 1}, {"a": 2}]}', 'inside "rows"'),
-        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "RData"),
-        (gzip.compress(b"X\n\0\0\0\3\0\4"), "RDS"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3", mtime=0), "RData"),
+        (gzip.compress(b"X\n\0\0\0\3\0\4", mtime=0), "RDS"),
         (bytes(range(256)) * 4, "no known format"),
     ],
 )

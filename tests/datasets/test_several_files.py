@@ -13,7 +13,7 @@ def together(tmp_path):
         first.to_parquet(tmp_path / "train")
         second.to_csv(tmp_path / "synthetic")
         names = ("train", "synthetic")
-        return load_together({n: DatasetConfig(source=str(tmp_path / n), **keys) for n in names})
+        return load_together([DatasetConfig(source=str(tmp_path / n), **keys) for n in names])
 
     return together
 

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from synthtrial.base.errors import UserError
-from synthtrial.datasets.load import dataset_from_memory
+from synthtrial.datasets.load import dataset_from_memory, read_frame
 
 
 def text(frame, **options):
@@ -265,3 +265,8 @@ def test_an_unknown_delimiter_is_asked_for(clinic, load, assert_same):
     with pytest.raises(UserError, match=r"one column.*Set `delimiter`"):
         load(content)
     assert_same(load(content, delimiter=":"), load(content.replace(":", ",")))
+
+
+def test_a_minus_after_a_fraction_is_its_sign(tmp_path):
+    (tmp_path / "t.csv").write_text("x,label\n1.5-,a\n2.25,b\n0.5-,a\n3.5-,b\n")
+    assert read_frame(tmp_path / "t.csv")["x"].tolist() == [-1.5, 2.25, -0.5, -3.5]

@@ -37,7 +37,7 @@ def test_each_answer_and_its_bounds(run):
     for (title, words), row in zip(shown, answers.itertuples(), strict=True):
         assert text(title).endswith(row.answer)
         for bound in (row.low, row.high) if row.answer != "uninformative" else ():
-            assert f"{100 * abs(bound):.{1 + (abs(bound) < 0.001)}f}" in text(words)
+            assert f"{100 * abs(bound):.{1 + (abs(bound) < 0.00095)}f}" in text(words)
         # Its link leads to the line of that setting and question.
         target = run.page.find(f".//tr[@id='{words.find('.//a').get('href')[1:]}']")
         assert_numbers(text(target.find("td")), [row.score])

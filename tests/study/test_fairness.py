@@ -162,7 +162,7 @@ def test_the_control_has_the_mixed_arms_counts_and_only_real_rows():
         {"name": "gradient_boosting", "params": {"max_iter": 5}},
         *(LinearDiscriminantAnalysis(), KNeighborsClassifier(25), NearestCentroid()),
     ],
-    ids=str,
+    ids=lambda given: given["name"] if isinstance(given, dict) else type(given).__name__,
 )
 def test_class_weights_reach_every_kind_of_classifier(classifier):
     keys = {"trials": 2, "per_class": "real", "arms": ["mixed", "real"], "curve": False}

@@ -102,7 +102,9 @@ class Folder:
             for kind in ("generators", "classifiers")
         }
         table = blobs(seed=self.state["data"])
-        clean = synthtrial.compare(table, "label", name="one", per_class=10, **own, **self.design())
+        clean = synthtrial.compare(
+            table, "label", name="one", per_class=10, control=False, **own, **self.design()
+        )
         for name in ("trials", "comparisons"):
             pd.testing.assert_frame_equal(
                 project.table(name), getattr(clean, name), check_exact=True

@@ -220,9 +220,9 @@ def test_a_config_error_stops_at_once_and_touches_nothing(project):
 
 
 def damage_generated_rows(project):
-    (path,) = project.results.glob("datasets/one/generated/gaussian/*/1.0/0-*.npz")
+    (path,) = project.results.glob("datasets/one/generated/*/*/1.0/0-*.npz")
     content, status = bytearray(path.read_bytes()), path.stat()
-    content[content.index(b"/coefficients", len(content) // 2) + 400] ^= 1
+    content[len(content) // 2] ^= 1
     path.write_bytes(content)
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
     return path
@@ -236,7 +236,7 @@ def test_a_damaged_file_is_never_read(project, finished):
 
 @pytest.mark.full
 def test_damage_deep_in_a_large_file_is_named_and_then_redone(project):
-    project.configure(per_class=3000).snakemake(TABLES)
+    project.configure(per_class=3000, generators=["kde"]).snakemake(TABLES)
     expected, path = project.table("trials"), damage_generated_rows(project)
     output = project.snakemake(TABLES, "--forcerun", "train", ok=False).stdout
     assert f"{path.name} is damaged" in output.splitlines()[-1]

@@ -111,8 +111,12 @@ def test_a_study_too_large_to_plan_is_refused(project):
 
 def test_a_study_too_large_for_the_disk_is_refused(project):
     project.add_table("one", blobs(200, 20, 10)).configure(trials=100_000, per_class=1_000_000)
-    block = "results/datasets/one/generated/gaussian/1000000/1.0/0-2.npz"
-    output = project.configure(block_trials=10_000).snakemake(block, ok=False).stdout
+    block = "results/datasets/one/generated/smote/1000000/1.0/0-2.npz"
+    output = (
+        project.configure(block_trials=10_000, generators=["smote"])
+        .snakemake(block, ok=False)
+        .stdout
+    )
     assert "Lower `trials` or `per_class`" in output.splitlines()[-1]
 
 

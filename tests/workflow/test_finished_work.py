@@ -134,7 +134,7 @@ def test_only_the_current_study_is_in_place_and_an_earlier_one_comes_back(projec
     assert files() == {*before, export}
 
     project.configure(seed=1, trials=2).fits()
-    assert files() == {path for path in before if "/0-1." in path}
+    assert files() == {path for path in before if "/2-3." not in path}
     assert not list(project.results.glob("logs/**/2-3.log"))
     assert not same_trials(project, finished)
     pd.testing.assert_frame_equal(project.table("previous/trials"), finished.table("trials"))

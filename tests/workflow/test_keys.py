@@ -71,7 +71,7 @@ def test_a_costly_stage_imports_nothing_outside_its_key(script):
     ("edited", "affected"),
     [
         ("classifiers/svm/smo.py", {"train", "reuse_runs"}),
-        ("generators/gaussian.py", {"generate", "train"}),
+        ("generators/gaussian.py", {"generate", "train", "fidelity"}),
         ("datasets/splits.py", set(COSTLY)),
         ("datasets/reading/formats/delimited.py", {"load"}),
         ("datasets/reading/data/ionosphere.csv", {"load"}),

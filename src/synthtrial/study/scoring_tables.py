@@ -65,9 +65,13 @@ def score_tables(
         "generation": generation_table(dataset.name, summaries),
         "fidelity": pd.DataFrame(
             [
-                {"dataset": dataset.name, **dict(zip(SETTING, source, strict=False)), **row}
-                for source, row in fidelity.items()
-                if not summaries[source].failure
+                {
+                    "dataset": dataset.name,
+                    **dict(zip(SETTING, source, strict=False)),
+                    **fidelity[source],
+                }
+                for source, made in summaries.items()
+                if source in fidelity and not made.failure
             ],
             columns=["dataset", *SETTING[:3], *FIDELITY],
         ),

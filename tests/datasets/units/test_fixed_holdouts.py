@@ -206,8 +206,8 @@ def test_coarse_tables_overlap_by_chance():
 def test_synthetic_tables_take_no_part_in_the_units(tables):
     train, held = tables
     frames = {"train": train, "copies": pd.concat([train, held]), "holdout": pd.concat([held] * 2)}
-    configs = {name: checked_config(source=name) for name in frames}
-    dataset, files = load_together(configs, frames, holdout="holdout")
+    configs = [checked_config(source=name) for name in frames]
+    dataset, files = load_together(configs, list(frames.values()), has_holdout=True)
     assert dataset.fixed_holdout.tolist() == np.flatnonzero(files == 2).tolist()
     assert np.bincount(dataset.groups).tolist() == [1] * 1000 + [2] * 200
 

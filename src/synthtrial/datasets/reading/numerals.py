@@ -21,15 +21,18 @@ _PLAIN = {
     ",": str.maketrans(",dD", ".ee", ". '\u2019"),
 }
 _INFINITE = re.compile(r"[+-]?inf(inity)?", re.IGNORECASE)
+_MINUS_LAST = re.compile(r"\d[\d.,]{0,30}[.,]\d{1,20}-")  # as ledgers write it; "3-" may be a grade
 _TOUCHING_UNIT = re.compile(r"([.,]\d{1,20})([^\W\d_]{1,5})$")
 _WITH_UNIT = re.compile(r"([+-]?)([$€£¥] ?)?(.*?[\d)])( ?[%$€£¥]| ?°[CF]?| [^\W\d][^\d\s]{0,7})?")
 
 
 def split_unit(text: str) -> tuple[str, str]:
-    """Part "5.1 cm", "-$3" or "(3)" into a signed numeral and its unit."""
+    """Part "5.1 cm", "-$3", "(3)" or "2.5-" into a signed numeral and its unit."""
     text = text.replace("\u2212", "-")
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
+    elif _MINUS_LAST.fullmatch(text):
+        text = "-" + text[:-1]
     # Only a fraction may touch its unit: "2B" and "3rd" are names.
     text = _TOUCHING_UNIT.sub(r"\1 \2", text)
     if len(text) > 60 or not (parts := _WITH_UNIT.fullmatch(text)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from synthtrial.base.wording import counted, listed, quoted, shortened
-from synthtrial.config.arms import QUESTIONS
+from synthtrial.config.arms import CURVE, QUESTIONS
 from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.report.text import phrases
 from synthtrial.report.text.phrases import Row
@@ -173,7 +173,7 @@ class _Writer:
         if not rows:
             return ""
         row = max(rows, key=lambda row: round(self._metric.sign * row["mean_a"], 12))
-        name = f" ({self._name(row)})" * (len(rows) > 1)
+        name = f" for {self._name(row)}" * (len(rows) > 1)
         gain, kind = self._metric.sign * row["difference"], "exact" if row["exact"] else "sampled"
         return (
             f"Mixed against generated{name}, on these rows: {self._signed(gain)}, "
@@ -202,17 +202,18 @@ def worth_sentence(row: Row) -> str:
     low, high, real = row["worth_low"], row["worth_high"], row["training_rows"]
     if math.isnan(low):
         return ""
-    if low == 0 and math.isinf(high):
-        return "The learning curve is too flat to say what its rows are worth."
+    worth, least = row["worth_rows"], math.ceil(real * min(CURVE.values())) + 1
+    amount = f"about {worth:,.0f} of"
+    if worth >= real:
+        amount = "more than"
+    elif worth <= least:
+        amount = f"less than {worth:,.0f} of"
     if math.isinf(high):
-        amount = (
-            f"more than your {real:,}" if low >= real else f"more than {low:,.0f} of your {real:,}"
-        )
-    elif low == 0:
-        amount = f"less than {high:,.0f} of your {real:,}"
+        bounds = f"at least {low:,.0f}" if low else "very unsure"
     else:
-        amount = f"about {row['worth_rows']:,.0f} ({low:,.0f} to {high:,.0f}) of your {real:,}"
-    return f"Its rows are worth {amount} real ones."
+        bounds = f"{low:,.0f} to {high:,.0f}" if low else f"at most {high:,.0f}"
+    shown = "" if low >= real or high <= least else f" ({bounds})"
+    return f"Its rows are worth {amount} your {real:,} real ones{shown}."
 
 
 def _p(p: float) -> str:

@@ -59,7 +59,7 @@ def points(value: float, metric: str) -> str:
     """A gain in hundredths, but as it is for a loss that has no upper end."""
     if not math.isfinite(METRICS[metric].span):
         return f"{value:+.3f}"
-    return f"{100 * value:+.{2 if 0 < abs(value) < 0.001 else 1}f}"
+    return f"{100 * value:+.{2 if 0 < abs(value) < 0.00095 else 1}f}"
 
 
 def gain(row: Row) -> tuple[float, float, float]:
