@@ -5,3 +5,4 @@ rerun-incomplete: true
 keep-going: true
 # A run puts outdated files away before Snakemake looks, so it need not compare its own records.
 rerun-triggers: mtime
+max-checksum-file-size: 0

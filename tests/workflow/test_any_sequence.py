@@ -110,6 +110,7 @@ class Folder:
                 project.table(name), getattr(clean, name), check_exact=True
             )
         shown = project.results.glob("datasets/one/predictions*/**/*.parquet")
+        shown = (path for path in shown if "predictions-curve" not in path.parts)
         assert set(shown) == {project.results / block[0] for block in self.blocks()}
         files = filter(Path.is_file, project.results.rglob("*"))
         assert self.planted <= {path.read_bytes() for path in files if ".store" not in path.parts}

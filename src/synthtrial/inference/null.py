@@ -30,10 +30,11 @@ def null_histogram(differences: Floats) -> tuple[Floats, Floats]:
 
     length = 2 << len(taken).bit_length()
     frequencies = np.arange(length // 2 + 1)
-    halves = (1 + np.exp(-2j * np.pi / length * np.arange(length))) / 2
-    transform = np.ones(len(frequencies), dtype=complex)
+    # Each term's transform is a cosine times a phase, and the phases add up.
+    cosines, product = np.cos(np.pi / length * np.arange(2 * length)), np.ones(len(frequencies))
     for step, count in zip(*np.unique(steps, return_counts=True), strict=True):
-        transform *= halves[step * frequencies % length] ** count
+        product *= cosines[step * frequencies & (2 * length - 1)] ** int(count)
+    transform = product * np.exp(-1j * np.pi / length * (total * frequencies % (2 * length)))
     chances = np.fft.irfft(transform, length)[taken % length].clip(0)
 
     width = math.ceil(len(taken) / MOST_BINS)

@@ -130,7 +130,7 @@ def _sampled_subset_sums(sizes: Floats, draws: int) -> Floats:
     sums = np.zeros(draws)
     for start in range(0, len(sizes), 12):
         choices = _subset_sums(sizes[start : start + 12])
-        sums += choices[rng.integers(len(choices), size=draws, dtype=np.uint16)]
+        sums += choices.take(rng.integers(len(choices), size=draws, dtype=np.uint16))
     return sums
 
 

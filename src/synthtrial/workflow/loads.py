@@ -10,7 +10,6 @@ from typing import Any
 
 from synthtrial.base.errors import UserError
 from synthtrial.base.files import read_json
-from synthtrial.base.wording import counted
 from synthtrial.workflow import paths
 from synthtrial.workflow.runner import Runner
 from synthtrial.workflow.steps import Step
@@ -18,12 +17,15 @@ from synthtrial.workflow.store import Store
 
 
 class Loads:
-    """`runner` has a store of its own in a dry run, which must leave `store` as it is."""
+    """`runner` has a store of its own in a dry run, which must leave `store` as it is.
+
+    `begin` is told how many datasets are about to be loaded.
+    """
 
     def __init__(
-        self, store: Store, runner: Runner, cores: int, tell: Callable[[str], None]
+        self, store: Store, runner: Runner, cores: int, begin: Callable[[int], None]
     ) -> None:
-        self._store, self._runner, self._cores, self._tell = store, runner, cores, tell
+        self._store, self._runner, self._cores, self._begin = store, runner, cores, begin
         self._descriptions: dict[str, dict[str, Any] | None] = {}
 
     def description(self, step: Step) -> dict[str, Any] | None:
@@ -35,7 +37,7 @@ class Loads:
         new = [step for step in steps if step.key not in self._descriptions]
         self._descriptions |= {step.key: _stored(self._store, step) for step in new}
         if missing := [step for step in new if not self._descriptions[step.key]]:
-            self._tell(f"Loading {counted(len(missing), 'dataset')}.")
+            self._begin(len(missing))
             threads = ThreadPoolExecutor(self._cores)
             try:
                 list(threads.map(self._load, missing))

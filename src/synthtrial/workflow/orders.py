@@ -17,6 +17,7 @@ class Order:
     versions: dict[str, str | None]
     module: str | None  # of the user's code that the job runs
     unwatched: list[str]
+    modules: list[str]  # that are slow to import, and that it will need
 
 
 @dataclass

@@ -12,6 +12,7 @@ from synthtrial.workflow.job import Job
 from synthtrial.workflow.keys import Edition, versions
 from synthtrial.workflow.orders import Order, Outcome, changed
 from synthtrial.workflow.pool import Pool
+from synthtrial.workflow.preloads import slow_modules
 from synthtrial.workflow.steps import File, Step, plain
 from synthtrial.workflow.store import Record, Store, folders_of
 from synthtrial.workflow.trial_blocks import block_trials
@@ -129,7 +130,16 @@ class Runner:
         module = step.own.module if step.own else None
         edition = self._edition
         log.parent.mkdir(parents=True, exist_ok=True)
-        return Order(step.script, job, str(log), edition.written, edition.versions, module, ours)
+        return Order(
+            step.script,
+            job,
+            str(log),
+            edition.written,
+            edition.versions,
+            module,
+            ours,
+            slow_modules(step.task),
+        )
 
     def _discard(self, step: Step, damaged: str | None) -> str:
         for file in step.input_files():

@@ -15,6 +15,7 @@ from typing import Any
 from synthtrial.base.errors import UserError
 from synthtrial.base.files import writing
 from synthtrial.base.machine import cpu_count
+from synthtrial.base.wording import counted
 from synthtrial.config.loading import read_yaml, study_config
 from synthtrial.workflow import internals, paths
 from synthtrial.workflow.adoption import adopt
@@ -25,6 +26,7 @@ from synthtrial.workflow.ledger import enter_study
 from synthtrial.workflow.loads import Loads
 from synthtrial.workflow.locks import STATE, announce_run, claim
 from synthtrial.workflow.pool import Pool
+from synthtrial.workflow.preloads import from_scratch, slow_modules
 from synthtrial.workflow.resources import Resources
 from synthtrial.workflow.runner import Runner
 from synthtrial.workflow.schedule import Schedule
@@ -181,6 +183,8 @@ class Session:
                 step.stored = self._schedule.stored(step)
             if executes:
                 Handover(store.root).add(step)
+                if not step.stored and internals.is_local(workflow):
+                    self._pool.expect(slow_modules(step.task))
             elif not self._schedule.is_shown(step):
                 internals.show_as_outdated(workflow, outputs)
         return step
@@ -198,8 +202,14 @@ class Session:
         else:
             loader = Runner(Store(Path(tempfile.mkdtemp())), steps.edition, self._pool)
             weakref.finalize(self, shutil.rmtree, loader.store.root, ignore_errors=True)
-        loads = Loads(store, loader, min(cpu_count(), internals.local_cores(workflow)), _tell)
+        cores = min(cpu_count(), internals.local_cores(workflow))
+        loads = Loads(store, loader, cores, self._loading)
         return Schedule(self.config, steps, store, loads, internals.is_local(workflow))
+
+    def _loading(self, count: int) -> None:
+        _tell(f"Loading {counted(count, 'dataset')}.")
+        if internals.executes(self._workflow) and internals.is_local(self._workflow):
+            self._pool.expect(from_scratch(self.config))
 
     def _arranged(self, reuse: bool) -> None:
         # An importing workflow's own rules go by time stamps, so they must see what came back.

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from synthtrial.workflow.hashes import signature
-from synthtrial.workflow.keys import NUMERICAL, PACKAGE, version
+from synthtrial.workflow.keys import DRAWING, NUMERICAL, PACKAGE, version
 from synthtrial.workflow.reads import Reads, content, is_installed, is_system
 
 _WRITES = os.O_WRONLY | os.O_RDWR
@@ -26,12 +26,13 @@ _EVENTS = {
 
 @cache
 def distributions() -> dict[str, list[str]]:
-    """The packages behind each top-level module, but for the numerical ones and what they need.
+    """The packages behind each top-level module, but for synthtrial's own and what they need.
 
     A worker may or may not have imported those before a job, and provenance must not vary with it.
     """
-    needs = (need for name in NUMERICAL.values() for need in requires(name) or ())
-    usual = {_plain(need) for need in (*NUMERICAL.values(), *needs) if "extra ==" not in need}
+    own = (*NUMERICAL.values(), *DRAWING)
+    needs = (need for name in own for need in requires(name) or ())
+    usual = {_plain(need) for need in (*own, *needs) if "extra ==" not in need}
     return {
         module: [name for name in names if _plain(name) not in usual]
         for module, names in packages_distributions().items()

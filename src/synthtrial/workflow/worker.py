@@ -1,11 +1,8 @@
 """A warm process that runs one script after another, so that libraries are imported once."""
 
 import errno
-import gc
 import os
-import signal
 import sys
-import threading
 import traceback
 import warnings
 from contextlib import suppress
@@ -27,15 +24,8 @@ _wanted: list[str] = []  # libraries' modules that the last job of a user's code
 
 
 def serve(connection: Connection) -> NoReturn:
-    threading.Thread(target=_die_with_parent, args=(os.dup(0),), daemon=True).start()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    # Imports make many objects and no garbage; collecting as often as usual slows them by a fifth.
-    gc.set_threshold(100_000)
     while True:
-        try:
-            order = connection.recv()
-        except EOFError:
-            _die()
+        order = connection.recv()
         if not order.module:
             outcome = _run(order)
         elif sys.platform == "linux":
@@ -46,16 +36,6 @@ def serve(connection: Connection) -> NoReturn:
         connection.send(outcome)
 
 
-def _die_with_parent(pipe: int) -> NoReturn:
-    os.read(pipe, 1)  # returns when the parent's end closes, however the parent ended
-    _die()
-
-
-def _die() -> NoReturn:
-    os.killpg(0, signal.SIGKILL)  # this worker leads a group, which holds any outside command too
-    raise SystemExit
-
-
 def _run_in_a_copy(order: Order) -> Outcome:
     """Users' code runs in a fork, so that nothing it does to its process reaches another job."""
     with suppress(Exception):  # the job meets the same error, and reports it
@@ -63,7 +43,7 @@ def _run_in_a_copy(order: Order) -> Outcome:
         for name in filter(_is_library, (order.module or "", *_wanted)):
             import_module(name)
     before, (ours, theirs) = set(sys.modules), Pipe(duplex=False)
-    with warnings.catch_warnings(action="ignore"):  # our other thread holds no lock
+    with warnings.catch_warnings(action="ignore"):  # no library's thread is at work here
         child = os.fork()
     if not child:
         try:
@@ -143,7 +123,3 @@ def _edited(order: Order) -> str | None:
 
 def _log_traceback() -> None:
     os.write(2, traceback.format_exc().encode(errors="replace"))
-
-
-if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])))

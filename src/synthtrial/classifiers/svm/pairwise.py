@@ -103,3 +103,10 @@ class PairwiseSVM:
         intercepts = [plane.intercept + (origin - plane.centre) @ plane.weights for plane in planes]
         normals = np.array([plane.weights for plane in planes])
         return PairwiseModel(len(parts), np.array(pairs), origin, normals, np.array(intercepts))
+
+
+def warm_up() -> None:
+    """Load both solvers' machine code, so that the processes forked from this one have it."""
+    rows = np.random.default_rng(0).normal(size=(8, 64))
+    for columns in (2, 64):
+        PairwiseSVM().fit_parts(blocks_by_class(rows[:, :columns], np.arange(8) % 2, 2), fit_blocks)
