@@ -121,4 +121,6 @@ JUDGING = (
     Cell("wide", shifted(EVEN, 110, 3.2), 100, trials=15, per_class="300"),
     Cell("grouped", subjects(6, 2, one_label=True), 360, trials=15, generator="smote"),
     Cell("heavy-tailed", shifted(EVEN, 5, 1.8, "heavy"), 1000, trials=15, per_class="50"),
+    Cell("skewed", shifted((0.65, 0.35), 8, 1.8, "skewed"), 320, per_class="real"),
+    Cell("health (randhie)", table("randhie"), 280, generator="smote", per_class="real"),
 )

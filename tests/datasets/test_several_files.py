@@ -42,7 +42,7 @@ def test_the_first_file_decides_what_is_left_out(clinic, together):
     ],
 )
 def test_a_mismatch_is_named(change, message, clinic, together):
-    with pytest.raises(UserError, match=f'synthetic: .*{message}'):
+    with pytest.raises(UserError, match=f"synthetic: .*{message}"):
         together(clinic, change(clinic))
 
 

@@ -76,7 +76,7 @@ def test_the_edge_reaches_to_the_best_constant_prediction():
     assert terms_of(guess_skill=0.6)["edge"] == pytest.approx(0.15**2)
 
 
-@pytest.mark.parametrize(("metric", "weight"), [("mcc", 4), ("f1", 12), ("brier", 1)])
+@pytest.mark.parametrize(("metric", "weight"), [("mcc", 4), ("f1", 48), ("brier", 1)])
 def test_the_classes_term_has_its_metrics_weight(metric, weight):
     assert terms_of(metric=METRICS[metric])["classes"] == pytest.approx(weight * 0.0007)
 

@@ -100,11 +100,12 @@ def _duplicate_notes(dataset: Dataset, holdouts: Iterable[Ints]) -> list[tuple[s
 
 
 def _amount_notes(dataset: Dataset, amounts: Sequence[str]) -> list[tuple[str, str]]:
-    notes, sizes = [], dataset.class_sizes
+    notes, held = [], [] if dataset.fixed_holdout is None else dataset.fixed_holdout
+    sizes = np.bincount(np.delete(dataset.labels, held), minlength=len(dataset.classes))
     if any(is_rebalanced(sizes.tolist(), amount) for amount in amounts):
         text = (
-            f"Classes have {sizes.min():,} to {sizes.max():,} rows, so generating also rebalances "
-            "them. That alone can move a score."
+            f"Classes have {sizes.min():,} to {sizes.max():,} rows, and the generated rows come in "
+            "another mix. That alone can move a score."
         )
         notes.append(("rebalanced", text))
     if "balance" in amounts:

@@ -32,7 +32,7 @@ METRICS = {
         Metric("mcc", "MCC", span=2.0),
         Metric("roc_auc", "ROC AUC", follows_mix=False),
         Metric("average_precision", "average precision", least=1.0, needs_positive=True),
-        Metric("f1", "F1", class_term=12.0, needs_positive=True),
+        Metric("f1", "F1", class_term=48.0, needs_positive=True),
         Metric("log_loss", "log loss", inf, least=1.0, **_LOSS),
         Metric("brier", "Brier score", 2.0, least=0.5, **_LOSS),
     )
