@@ -100,8 +100,9 @@ def _duplicate_notes(dataset: Dataset, holdouts: Iterable[Ints]) -> list[tuple[s
 
 
 def _amount_notes(dataset: Dataset, amounts: Sequence[str]) -> list[tuple[str, str]]:
-    notes, held = [], [] if dataset.fixed_holdout is None else dataset.fixed_holdout
-    sizes = np.bincount(np.delete(dataset.labels, held), minlength=len(dataset.classes))
+    notes, held = [], dataset.fixed_holdout
+    labels = dataset.labels if held is None else np.delete(dataset.labels, held)
+    sizes = np.bincount(labels, minlength=len(dataset.classes))
     if any(is_rebalanced(sizes.tolist(), amount) for amount in amounts):
         text = (
             f"Classes have {sizes.min():,} to {sizes.max():,} rows, and the generated rows come in "
