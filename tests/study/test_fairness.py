@@ -88,6 +88,13 @@ def test_a_generator_that_ignores_the_data_cannot_replace_it():
     assert "`metric: balanced_accuracy`" in repr(plain)
 
 
+@pytest.mark.parametrize("metric", ["accuracy", "balanced_accuracy", "f1"])
+def test_a_good_classifier_beats_guessing_even_in_few_trials(metric):
+    study = compare(*load_wine(return_X_y=True), trials=3, per_class="real", metric=metric)
+    assert study.answers["informative"].all()
+    assert "uninformative" not in set(study.comparisons["verdict"])
+
+
 def test_a_table_of_constants_is_uninformative():
     study = compare(np.ones((2000, 2)), np.arange(2000) % 2, trials=5, independent=True)
     assert {*verdicts(study), *study.answers["answer"]} == {"uninformative"}

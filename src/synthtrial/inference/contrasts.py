@@ -53,10 +53,10 @@ class Contrasts(Estimate):
     rows_seen: Floats
 
 
-def contrast(evidence: Evidence, terms: Terms) -> Contrasts:
+def contrast(evidence: Evidence, terms: Terms, against_guess: bool = False) -> Contrasts:
     trials = evidence.trials
     spread = terms.variance(evidence.between_trials)
-    data = sum(variance_terms(evidence, terms).values(), np.zeros(len(spread)))
+    data = sum(variance_terms(evidence, terms, against_guess).values(), np.zeros(len(spread)))
     df = np.full(len(spread), max(evidence.units_seen - 1.0, 1.0))
     if not evidence.one_holdout:
         df = np.minimum(df, trials - 1)
@@ -72,28 +72,38 @@ def contrast(evidence: Evidence, terms: Terms) -> Contrasts:
     return Contrasts(difference, error, df, terms, spread, data, rows_seen)
 
 
-def variance_terms(evidence: Evidence, terms: Terms) -> dict[str, Floats]:
-    """The terms of V. Of one holdout, only the sampling of its rows is left to chance."""
+def variance_terms(
+    evidence: Evidence, terms: Terms, against_guess: bool = False
+) -> dict[str, Floats]:
+    """The terms of V. Of one holdout, only the sampling of its rows is left to chance.
+
+    Where an arm draws its borders cannot lift it above a guess unless it has learned something. So
+    a contrast against a guess needs no terms for that.
+    """
     trials = evidence.trials
     within, mean = terms.variance(evidence.same_trial), terms.variance(evidence.mean_trial)
     lasting = mean if trials == 1 else (trials * mean - within) / (trials - 1)
     rows = lasting.clip(0)
     by_class, units = terms.of(evidence.class_parts), evidence.class_units
     by_class, units = by_class[:, units > 0], units[units > 0]
+    mix = by_class**2 @ (1 / units) if evidence.metric.follows_mix else np.zeros(len(rows))
     if evidence.one_holdout:
-        mix = by_class**2 @ (1 / units) if evidence.metric.follows_mix else np.zeros(len(rows))
         free = max(evidence.units_seen - len(units), 1)  # the classes' means were estimated
         return {"rows": rows * evidence.units_seen / free, "classes": mix}
     shared = terms.variance(evidence.between_trials) - within + lasting
     persistence = rows / np.where(within > 0, within, np.inf)
+    sampling = {
+        "rows": _ROWS * rows + _STEADYING * within,
+        "training": shared.clip(0, _TRAINING * within)
+        * (persistence / _PERSISTENT).clip(max=1) ** 2,
+    }
+    if against_guess:
+        return sampling | {"classes": mix}
     calls = terms.of(evidence.wrong_calls)[:, evidence.class_units > 0]
     classes = (by_class**2).sum(axis=1) * (1 / units).mean() + calls**2 @ (1 / units)
     at_edge = np.minimum((np.abs(terms.weights) * evidence.gives_up[terms.arms]).sum(axis=1), 1)
     stake = at_edge * np.maximum(evidence.skill[terms.arms].max(axis=1), evidence.guess_skill)
-    return {
-        "rows": _ROWS * rows + _STEADYING * within,
-        "training": shared.clip(0, _TRAINING * within)
-        * (persistence / _PERSISTENT).clip(max=1) ** 2,
+    return sampling | {
         "classes": evidence.metric.class_term * classes,
         "edge": (stake / 4) ** 2 * min(_FEW_ROWS / max(units.sum() - units.max(), 1), 1),
     }

@@ -51,7 +51,7 @@ def tested(
     first, second = fit_places(scope, pairs)
     gains, differences = scope.gains(first, second), trial_differences(scope, pairs)
     difference, reach = metric.sign * gains.difference + 0.0, gains.half_width(alpha)
-    over_guess = scope.gains(np.arange(len(scope.fits)), scope.guess).p_above(0) <= alpha / 2
+    over_guess = scope.skill(np.arange(len(scope.fits))).p_above(0) <= alpha / 2
     exact = [sign_flip_test(row) for row in differences]
     # The corrected t is for random splits, and says nothing of one holdout.
     p_corrected = np.full(len(pairs), np.nan)

@@ -50,17 +50,18 @@ class Scoped:
         """The mean scores, turned so that more is better, and rounded so that equal ones tie."""
         return (self.evidence.metric.sign * self.means).round(12)
 
-    @property
-    def guess(self) -> int:
-        """The best constant prediction."""
-        return max((self.places[fit] for fit in GUESSES), key=self.merits.__getitem__)
-
     def of_arm(self, arm: str) -> list[int]:
         return [place for place, fit in enumerate(self.fits) if fit.arm == arm]
 
     def gains(self, first: Any, second: Any) -> Contrasts:
         """How much better each of the `first` fits is than its `second`, also under a loss."""
         return contrast(self.evidence, Terms.differences(first, second, self.evidence.metric.sign))
+
+    def skill(self, fits: Any) -> Contrasts:
+        """How much better each of these fits is than the best constant prediction."""
+        guess = max((self.places[fit] for fit in GUESSES), key=self.merits.__getitem__)
+        terms = Terms.differences(fits, guess, self.evidence.metric.sign)
+        return contrast(self.evidence, terms, against_guess=True)
 
     def largest_t(self, contrasts: Contrasts) -> LargestT:
         return LargestT(contrasts, self._noise)
