@@ -130,7 +130,7 @@ def hundred(tmp_path_factory):
     return project
 
 
-@pytest.mark.parametrize("width", [360, 800, 1040, 1280])
+@pytest.mark.parametrize("width", [360, 800, 1040, 1150, 1280])
 @pytest.mark.parametrize("name", ["plain", "sweep", "hundred"])
 def test_no_request_no_error_and_nothing_overlaps(tab, name, width, request):
     assert tab.visit(request.getfixturevalue(name).results / "report.html", width) == ([], [])

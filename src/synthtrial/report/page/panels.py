@@ -111,7 +111,7 @@ def _null(nulls: Mapping[str, np.ndarray], test: Row) -> dict[str, Any]:
     own = nulls["comparison"] == test["comparison"]
     values, chances, observed = nulls["value"][own], nulls["probability"][own], test["difference"]
     reach = max(np.abs(values).max(), abs(observed))
-    frame = Frame(Scale.around([-reach, reach]), Scale(0, 1.08 * chances.max()), left=18, right=222)
+    frame = Frame(Scale.around([-reach, reach]), Scale(0, 1.08 * chances.max()), left=26, right=214)
     spacing = np.diff(frame.horizontal.place(values, frame.left, frame.right)).min(initial=20)
     extreme = np.abs(values) >= abs(observed) - 1e-12
 
