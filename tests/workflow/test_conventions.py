@@ -84,7 +84,7 @@ def test_a_run_needs_none_of_snakemakes_internals(project):
     project.configure(trials=2, datasets={"a": "a.parquet"})
     command = project.command(TABLES, "--force-use-threads")
     command[command.index("-s") + 1] = "host.smk"
-    assert "mixed-real" in project.run(command).stdout
+    assert "Adding generated rows:" in project.run(command).stdout
     assert "Nothing to be done" in project.run(command).stdout
 
 
