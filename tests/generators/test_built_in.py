@@ -71,7 +71,7 @@ def test_every_generator_runs_with_every_classifier():
 def test_every_pair_runs_with_its_defaults_on_every_kind_of_table(kind):
     keys = {"generators": NAMES, "classifiers": tuple(ClassifierConfig.BUILT_IN)}
     study = compare(table_of(kind), "label", trials=2, per_class=30, **keys)
-    assert len(study.comparisons) == len(NAMES) * 6 * 3
+    assert len(study.comparisons) == len(NAMES) * 6 * 4
     assert study.comparisons["mean_a"].min() > 1 / 3
 
 

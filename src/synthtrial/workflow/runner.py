@@ -77,7 +77,7 @@ class Runner:
         for record in self.store.records(file.key):
             if content and record.files.get(file.path) == content:
                 # One that was made in another folder is older than the plan, which checked it.
-                known = record.reads in checked or record.folders[:1] != [str(Path.cwd())]
+                known = record.reads in checked or tuple(record.folders) != file.folders
                 edited = None if known else self.store.changed(record, record.folders)
                 if not edited:
                     checked.add(record.reads)

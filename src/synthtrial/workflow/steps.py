@@ -12,12 +12,13 @@ from synthtrial.workflow.hashes import digest
 from synthtrial.workflow.job import Task
 from synthtrial.workflow.keys import Edition
 from synthtrial.workflow.own_code import OwnCode
-from synthtrial.workflow.store import Record
+from synthtrial.workflow.store import Record, folders_of
 
 
 class File(NamedTuple):
     path: str
     key: str  # of the step that makes it
+    folders: tuple[str, ...]  # in which that step's own code runs
     content: str | None = None  # a hash that stands for the file, where only a part of it matters
 
 
@@ -51,7 +52,7 @@ class Step:
     failed: tuple[str, str] | None = None  # the message and the log of a failure while planning
 
     def __getitem__(self, name: str) -> File:
-        return File(self.outputs[name], self.key)
+        return File(self.outputs[name], self.key, tuple(folders_of(self)))
 
     def input_files(self) -> Iterator[File]:
         for given in self.inputs.values():
