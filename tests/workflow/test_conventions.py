@@ -11,7 +11,12 @@ module synthtrial:
     snakefile:
         "{snakefile}"
     config:
-        {{"trials": 2, "arms": ["mixed", "generated"], "datasets": {{"a": "a.parquet"}}}}
+        {{
+            "trials": 2,
+            "alpha": {alpha},
+            "arms": ["mixed", "generated"],
+            "datasets": {{"a": "a.parquet"}},
+        }}
     prefix:
         "{prefix}"
 
@@ -39,8 +44,8 @@ def url():
         server.shutdown()
 
 
-def importing(project, snakefile, prefix, *flags):
-    text = IMPORTING.format(snakefile=snakefile, prefix=prefix)
+def importing(project, snakefile, prefix, *flags, alpha=0.05):
+    text = IMPORTING.format(snakefile=snakefile, prefix=prefix, alpha=alpha)
     (project.folder / "Snakefile").write_text(text)
     if not (mine := project.folder / prefix / "results/mine.txt").exists():
         mine.parent.mkdir(parents=True)
@@ -54,6 +59,17 @@ def test_the_workflow_runs_as_a_module_from_a_url(project, url):
     importing(project, f"{url}/Snakefile", "sub", "--force-use-threads")
     assert (project.folder / "sub" / TABLES).exists()
     assert not project.results.exists()
+
+
+def test_an_importing_workflows_files_follow_the_config_there_and_back(project):
+    def run(alpha):
+        importing(project, ROOT / "Snakefile", "", "--force-use-threads", alpha=alpha)
+        return (project.folder / "host.csv").read_text()
+
+    blobs(gap=1.0).to_parquet(project.folder / "a.parquet")
+    first = run(0.05)
+    assert run(0.4) != first
+    assert run(0.05) == first
 
 
 @pytest.mark.full

@@ -118,7 +118,7 @@ def forces(workflow: Any, files: list[str]) -> bool:
 
 @_otherwise(None)
 def show_as_outdated(workflow: Any, files: Iterable[str]) -> None:
-    """Have a dry run list the job of files that a real run would have put away."""
+    """Have Snakemake count the job of these files as due, with every job that follows it."""
     workflow.dag.forcefiles.update(files)
 
 

@@ -65,8 +65,11 @@ class Schedule:
             return record is not None
         return all(fingerprint(self._store.at(p)) == content for p, content in record.files.items())
 
-    def arrange(self, reuse: bool, tell: Callable[[str], None], touch: bool) -> None:
-        """Tidy the reuse experiment's folder, or else the study's. Neither disturbs the other."""
+    def arrange(self, reuse: bool, tell: Callable[[str], None], imported: bool) -> None:
+        """Tidy the reuse experiment's folder, or else the study's. Neither disturbs the other.
+
+        An importing workflow's own rules go by time stamps, so they must see all that comes back.
+        """
 
         def within(path: str) -> bool:
             return paths.in_reuse(path) == reuse
@@ -83,9 +86,12 @@ class Schedule:
         }
         loaded = [record for step, record in records if record and not step.inputs]
         Tidying(self._store, [*self._records, *loaded], tell).clear(planned, within)
-        for path in (p for s, r in records if r and not s.announced for p in s.outputs.values()):
+        returning = (s for s, record in records if record and (imported or not s.announced))
+        came_back = False
+        for path in (path for step in returning for path in step.outputs.values()):
             place = self._store.at(path)
-            if not place.exists() and self._store.bring(path, planned[path] or "") and touch:
+            came_back |= not place.exists() and self._store.bring(path, planned[path] or "")
+            if imported and came_back and place.exists():  # and all that follows must be newer
                 os.utime(place)
 
     def _plan_exports(self) -> None:

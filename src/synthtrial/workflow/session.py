@@ -185,7 +185,8 @@ class Session:
                 Handover(store.root).add(step)
                 if not step.stored and internals.is_local(workflow):
                     self._pool.expect(slow_modules(step.task))
-            elif not self._schedule.is_shown(step):
+            # Snakemake leaves a file missing if an importing workflow's file is there beyond it.
+            if (self._imported or not executes) and not self._schedule.is_shown(step):
                 internals.show_as_outdated(workflow, outputs)
         return step
 
@@ -212,8 +213,7 @@ class Session:
             self._pool.expect(from_scratch(self.config))
 
     def _arranged(self, reuse: bool) -> None:
-        # An importing workflow's own rules go by time stamps, so they must see what came back.
-        self._schedule.arrange(reuse, _tell, touch=self._imported)
+        self._schedule.arrange(reuse, _tell, self._imported)
         internals.forget_listings(self._workflow)
 
     def _say_at_the_end(self, line: str) -> None:
