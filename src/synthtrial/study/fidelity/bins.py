@@ -41,8 +41,9 @@ class Bins:
             table[self.kept] = np.arange(len(self.kept))
             places = table[np.nan_to_num(cells).astype(int)]
         else:
-            places = self.edges.searchsorted(cells, "right")
-        return np.where(np.isnan(cells), len(self) - 1, places)
+            # With so few edges, comparing with each is quicker than a search.
+            places = (cells.copy() >= self.edges[:, None]).sum(axis=0, dtype=np.uint8)
+        return np.where(np.isnan(cells), np.intp(len(self) - 1), places)
 
     def names(self) -> list[str]:
         if self.categories:

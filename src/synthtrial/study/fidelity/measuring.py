@@ -116,11 +116,10 @@ def _near_copies(
     most = int(np.clip(_DISTANCES // len(space.training), _LEAST_ROWS, 2_000))
     if not (both := alike(_at_most(held, most, rng), made[:most], mix)):
         return np.nan
+    points = space.points(np.vstack([rows.cells[:, :-1] for rows in both]))
     # Rounded, since in coarse columns many distances are equal but for their last digits.
-    of_held, of_made = (
-        nearest(space.points(rows.cells[:, :-1]), space.training, np.float32)[0].round(9)
-        for rows in both
-    )
+    apart = nearest(points, space.training, np.float32)[0].round(9)
+    of_held, of_made = np.split(apart, [len(both[0].cells)])
     order, weights = of_held.argsort(), both[0].weights
     limit = of_held[order][weights[order].cumsum().searchsorted(NEAR + 1e-9)]
     # Rows at the limit count in part. Otherwise no copy would count where real rows repeat.
