@@ -94,7 +94,7 @@ DEPENDENT: dict[str, Callable[[Generator], pd.DataFrame]] = {
     "random oversampling": partial(oversampled, interpolate=False),
     "SMOTE": partial(oversampled, interpolate=True),
     "SMOTE, rounded to 0.1": partial(oversampled, interpolate=True, digits=1),
-    **{f"subjects, noise {s}": partial(subjects, noise=s) for s in (0.01, 0.1, 0.3, 0.5)},
+    **{f"subjects, noise {s}": partial(subjects, noise=s) for s in (0.01, 0.1, 0.3, 0.5, 0.6, 0.8)},
     "subjects, noise 0.1, 4 columns": partial(subjects, noise=0.1, columns=4),
     "subjects, noise 0.7, 40 columns": partial(subjects, noise=0.7, columns=40),
     **{f"named subjects, noise {s}": partial(subjects, noise=s, named=True) for s in (0.1, 1)},

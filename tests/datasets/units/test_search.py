@@ -44,6 +44,35 @@ def test_repeated_and_nearly_equal_rows_stay_together(rows, noise):
     assert (alone.groups, alone.split_by, alone.units_note) == (None, "rows", "")
 
 
+@pytest.mark.parametrize(("count", "rows", "noise", "columns"), [(60, 8, 0.5, 10), (30, 16, 1, 40)])
+def test_clumps_that_overlap_do_not_give_their_labels_away(count, rows, noise, columns):
+    X, y, own = subjects(count, rows, noise, columns)
+
+    def nearest_is_own(dataset):
+        splits = [partition(dataset, 0, trial, 0.2) for trial in range(10)]
+        found = [cdist(X.iloc[s.holdout], X.iloc[s.train]).argmin(axis=1) for s in splits]
+        pairs = zip(splits, found, strict=True)
+        return np.mean([np.mean(own[s.holdout] == own[s.train][at]) for s, at in pairs])
+
+    assert nearest_is_own(load(X, y, independent=True)) > 0.85
+    assert nearest_is_own(load(X, y)) < 0.1
+
+
+@pytest.mark.parametrize("columns", [2, 5, 20])
+def test_labels_that_change_over_short_distances_are_no_clumps(columns):
+    X = np.random.default_rng(0).normal(size=(600, columns))
+    assert load(X, cdist(X, X[:60]).argmin(axis=1) % 2).groups is None
+
+
+@pytest.mark.parametrize("noise", [0.05, 0.2, 0.5])
+def test_a_given_holdout_is_refused_only_if_it_shares_unnamed_subjects(noise):
+    X, y, own = subjects(noise=noise)
+    table = X.assign(label=y)
+    assert load(table[own >= 12], "label", holdout_source=table[own < 12]).groups is not None
+    with pytest.raises(UserError, match="nearly repeat"):
+        load(table[96:], "label", holdout_source=table[:96])
+
+
 def test_clumps_are_linked_in_a_table_too_long_to_search_whole():
     X, y, own = subjects(count=2500, rows=4, noise=0.05)
     dataset = load(X, y)

@@ -11,9 +11,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from synthtrial.base.arrays import Floats, Ints
+from synthtrial.datasets.nearest import nearest as distances
 from synthtrial.datasets.sampling import sample
 from synthtrial.datasets.units.exact_repeats import STRAYS
 from synthtrial.datasets.units.linking import linked_up_to, rows_in_company
+from synthtrial.datasets.units.loose_clumps import loose_rank
 from synthtrial.datasets.units.neighbours import Scale, leaves, nearest
 
 _PROBES = 256
@@ -22,11 +24,8 @@ _FEWEST_ROWS = 30
 _FEWEST_CLUMPS = 12
 # A row's chance to show so clear a gap, and the share of the rows that must show one.
 _CLEAR = ((1e-3, 0.12), (1e-5, STRAYS))
-# Clumps that touch show no clear gap, but widen the gaps around one rank in most rows.
-_WIDENED = 1.1
-_PEAK = 1.3
-_UNSURE = 60  # in few rows, chance widens the gaps by about this over their number
-_ROWS_TO_WIDEN = 100
+# Among loose clumps, this share of new subjects' rows may lie as near to others as repeats do.
+_STRANGERS = 0.12
 _WHOLE = 2048  # so many rows are searched exactly
 _LEAF = 256
 _TREES = 8
@@ -66,10 +65,29 @@ class _Shape:
     size: int  # the rows of a large clump
     reach: float  # its squared width
     fill: bool  # whether most rows lie in one
+    near: float  # the squared distance within which two rows are taken for near repeats
+    strangers: float = 0.0
 
 
-def clumps(values: Floats, rows: Ints, scale: Scale) -> Ints | None:
-    """A clump's number for each of these distinct rows, or None if they form no clumps."""
+@dataclass(frozen=True)
+class Clumps:
+    """Clumps that touch may have one number, so sharing it does not show that two rows repeat."""
+
+    numbers: Ints
+    _points: Floats
+    _kinds: Ints
+    _shape: _Shape
+
+    def repeating(self, rows: Ints, others: Ints, among: int) -> int:
+        """About how many of `rows` nearly repeat one of `others`; 0 if, of `among`, chance may."""
+        probes = sample(rows, 2 * _PROBES, np.random.default_rng(0))
+        points, rest = (self._points[self._kinds[own]] for own in (probes, others))
+        count = round(len(rows) * np.mean(distances(points, rest)[0] ** 2 <= self._shape.near))
+        return count if count > self._shape.strangers * among else 0
+
+
+def clumps(values: Floats, labels: Ints, rows: Ints, kinds: Ints, scale: Scale) -> Clumps | None:
+    """`rows` are the distinct ones, and `kinds` gives each row's place among them."""
     if len(rows) < _FEWEST_ROWS or not scale.varying:
         return None
     # Drawing in long tails keeps a few outliers from setting the scale.
@@ -77,17 +95,21 @@ def clumps(values: Floats, rows: Ints, scale: Scale) -> Ints | None:
     np.arcsinh(points, out=points)
     ruler, rng = _Ruler.of(scale), np.random.default_rng(0)
     probes = sample(np.arange(len(rows)), _PROBES, rng)
-    apart = nearest(points, probes, min(_NEIGHBOURS, len(rows) // 2))[1]
+    found, apart = nearest(points, probes, min(_NEIGHBOURS, len(rows) // 2))
     dimensions = ruler.dimensions(apart)
-    gaps = ruler.gaps(apart, dimensions)
-    shape = _clear_shape(gaps, apart, len(rows))
+    shape = _clear_shape(ruler.gaps(apart, dimensions), apart, len(rows))
     # Rows that merely share their codes form loose clumps too.
     if (shape is None or not shape.fill) and len(scale.fine) > scale.varying / 2:
-        shape = _loose_shape(gaps, apart, len(rows)) or shape
+        most = sum(_are_many(len(rows) / size, size) for size in range(2, _NEIGHBOURS))
+        if rank := loose_rank(points, labels[rows], probes, found, most):
+            reach, near = float(np.quantile(apart[:, rank - 1], 0.9)), float(np.median(apart[:, 0]))
+            shape = _Shape(_CLEAR[0][0], (4 * rank + 3) // 3 + 1, reach, True, near, _STRANGERS)
     if shape is None:
         return None
     units = _link(points, shape, ruler, np.median(dimensions, keepdims=True), rng)
-    return units if rows_in_company(units) >= STRAYS * len(rows) else None
+    if rows_in_company(units) < STRAYS * len(rows):
+        return None
+    return Clumps(units[kinds], points, kinds, shape)
 
 
 def _clearest(gaps: Floats) -> tuple[Ints, Floats]:
@@ -109,26 +131,9 @@ def _clear_shape(gaps: Floats, apart: Floats, rows: int) -> _Shape | None:
         if clear.mean() >= share and _are_many(
             rows * np.mean(clear / (inside + 1)), np.median(sizes)
         ):
-            reach = np.quantile(apart[clear, sizes - 2], 0.9)
-            return _Shape(chance, int(np.quantile(sizes, 0.9)), float(reach), clear.mean() > 0.5)
+            reach, near = np.quantile([apart[clear, sizes - 2], apart[clear, 0]], 0.9, axis=1)
+            return _Shape(chance, int(np.quantile(sizes, 0.9)), reach, clear.mean() > 0.5, near)
     return None
-
-
-def _loose_shape(gaps: Floats, apart: Floats, rows: int) -> _Shape | None:
-    def widening(rank: int) -> float:
-        around = gaps[:, max(0, 2 * rank // 3 - 1) : (3 * rank + 1) // 2]
-        return float(np.median(around.mean(axis=1)))
-
-    if rows < _ROWS_TO_WIDEN:
-        return None
-    ranks = [rank for rank in range(1, gaps.shape[1] + 1) if _are_many(rows / (rank + 1), rank + 1)]
-    rank = max(ranks, key=widening)
-    # Rows on thin sheets or lines widen the gaps at all ranks alike.
-    elsewhere = widening(3 * rank if 3 * rank <= gaps.shape[1] else rank // 3)
-    if widening(rank) < max(_WIDENED, 1 + _UNSURE / rows, _PEAK * elsewhere):
-        return None
-    size = (4 * rank + 3) // 3 + 1
-    return _Shape(_CLEAR[0][0], size, float(np.quantile(apart[:, rank - 1], 0.9)), True)
 
 
 def _link(
@@ -137,7 +142,8 @@ def _link(
     """Link each row to the neighbours before its gap. Trees are added until they find little.
 
     Where clumps fill the table, a row without a gap is linked to the neighbours within reach.
-    Elsewhere, both rows must see a clump of the same size.
+    Elsewhere, both rows must see a clump of the same size. Rows that share more neighbours are
+    linked first (Jarvis and Patrick 1973), which parts clumps that overlap better than distance.
     """
     count = min(_NEIGHBOURS, len(points) // 2, 4 * shape.size)
     units: Ints = np.arange(len(points))
@@ -155,7 +161,8 @@ def _link(
                 limit = inside[:, None] * (inside[found] == inside[:, None])
             near = apart <= 4 * shape.reach + ruler.grain
             at, rank = np.nonzero((np.arange(count) < limit) & near)
-            links.append((leaf[at], leaf[found[at, rank]], apart[at, rank]))
+            to = found[at, rank]
+            links.append((leaf[at], leaf[to], -_shared(found[:, : 3 * shape.size // 4], at, to)))
         left, right, lengths = map(np.concatenate, zip(*links, strict=True))
         before, units = units.max(), linked_up_to(3 * shape.size, units, left, right, lengths)
         if shape.fill:
@@ -165,3 +172,11 @@ def _link(
         if before - units.max() < STRAYS * units.max():
             break
     return units
+
+
+def _shared(found: Ints, left: Ints, right: Ints) -> Floats:
+    """For each pair, how many points are, or are among the neighbours of, both."""
+    circles = np.column_stack([np.arange(len(found)), found])
+    inside = np.zeros((len(found), len(found)), bool)
+    np.put_along_axis(inside, circles, True, axis=1)
+    return inside[left[:, None], circles[right]].sum(axis=1, dtype=float)

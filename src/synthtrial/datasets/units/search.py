@@ -17,7 +17,7 @@ from synthtrial.datasets.units.drift import drifting_time, one_reading
 from synthtrial.datasets.units.exact_repeats import STRAYS, beyond_chance
 from synthtrial.datasets.units.interpolation import interpolated_classes
 from synthtrial.datasets.units.linking import first_rows, joined, numbered, rows_in_company
-from synthtrial.datasets.units.near_repeats import clumps
+from synthtrial.datasets.units.near_repeats import Clumps, clumps
 from synthtrial.datasets.units.neighbours import Scale
 from synthtrial.datasets.units.time_split import split_in_time
 
@@ -29,13 +29,14 @@ _COMMON = 0.05  # a row that fills this share of a table by chance is no clump's
 class _Units:
     numbers: Ints
     found: tuple[str, ...] = ()  # a clause for each finding
+    clumps: Clumps | None = None
 
 
 def with_units(dataset: Dataset, part: Selection, independent: bool, share: float) -> Dataset:
     """`dataset` with its groups, and with a holdout of `share` if it is split by time."""
     units = _given_units(dataset, part, np.arange(len(dataset.labels)))
     if not independent:
-        rows = _Rows(dataset.values)
+        rows = _Rows(dataset.values, dataset.labels)
         _refuse_interpolation(dataset, rows)
         units = _with_repeats(units, rows, part.group is not None)
     dataset = _with_giveaway(dataset, np.arange(len(dataset.labels)), units.numbers)
@@ -60,7 +61,8 @@ def with_holdout(
     """
     real = np.concatenate([np.arange(len(part.rows)), holdout])
     held = np.arange(len(real)) >= len(part.rows)
-    rows = _Rows(dataset.values if len(real) == len(dataset.values) else dataset.values[real])
+    values = dataset.values if len(real) == len(dataset.values) else dataset.values[real]
+    rows = _Rows(values, dataset.labels[real])
     units = _given_units(dataset, part, real)
     if part.group is not None and (shared := _crossing(units.numbers, held).sum()):
         raise UserError(
@@ -71,7 +73,10 @@ def with_holdout(
     _refuse_copies(rows, held, title, independent)
     if not independent:
         units = _with_repeats(units, rows, part.group is not None)
-        shared = _crossing(units.numbers, held).sum()
+        crossing = np.flatnonzero(held & (_crossing(units.numbers, held) > 0)[units.numbers])
+        shared = len(crossing)
+        if shared and units.clumps:
+            shared = units.clumps.repeating(crossing, np.flatnonzero(~held), len(holdout))
         if shared >= max(3, STRAYS * len(holdout)):
             raise _overlap(shared, len(holdout), title, "repeat or nearly repeat", True)
     dataset = _with_giveaway(dataset, real[~held], units.numbers[~held])
@@ -88,8 +93,8 @@ def with_holdout(
 class _Rows:
     """A table's rows, by kind: equal rows are of one kind."""
 
-    def __init__(self, values: Floats) -> None:
-        self.values = values
+    def __init__(self, values: Floats, labels: Ints) -> None:
+        self.values, self.labels = values, labels
         self.kinds = numbered(row_kinds(values))
         self.firsts, self.sizes = first_rows(self.kinds), np.bincount(self.kinds)
 
@@ -97,15 +102,15 @@ class _Rows:
     def scale(self) -> Scale:
         return Scale.of(self.values, self.firsts)
 
-    def clumps(self) -> Ints | None:
-        """Each row's clump. Coarse columns blur the distances, so the others get a look alone."""
-        if (found := clumps(self.values, self.firsts, self.scale)) is not None:
-            return found[self.kinds]
-        if 2 <= len(self.scale.fine) < min(self.scale.varying, _SHARP):
-            fine = _Rows(self.values.take(self.scale.fine, axis=1))
-            if (found := clumps(fine.values, fine.firsts, fine.scale)) is not None:
-                return found[fine.kinds]
-        return None
+    def clumps(self) -> Clumps | None:
+        """Coarse columns blur the distances, so the others get a look alone."""
+        found = self._clumps()
+        if found is None and 2 <= len(self.scale.fine) < min(self.scale.varying, _SHARP):
+            return _Rows(self.values.take(self.scale.fine, axis=1), self.labels)._clumps()
+        return found
+
+    def _clumps(self) -> Clumps | None:
+        return clumps(self.values, self.labels, self.firsts, self.kinds, self.scale)
 
 
 def _given_units(dataset: Dataset, part: Selection, rows: Ints) -> _Units:
@@ -125,9 +130,9 @@ def _with_repeats(units: _Units, rows: _Rows, has_subjects: bool) -> _Units:
     near = None if has_subjects else rows.clumps()
     if near is not None:
         is_free = (rows.sizes > _COMMON * count)[rows.kinds] & (not repeated)
-        numbers = numbered(np.where(is_free, count + np.arange(count), near))
+        numbers = numbered(np.where(is_free, count + np.arange(count), near.numbers))
         clause = f"{rows_in_company(numbers):,} rows are equal or nearly equal to another"
-        return _Units(numbers, (clause,))
+        return _Units(numbers, (clause,), near)
     if not repeated:
         return units
     clause = f"{rows_in_company(rows.kinds):,} rows are equal to another"
