@@ -1,6 +1,6 @@
 """Misses, width and power of each method in one cell."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -24,8 +24,6 @@ KEYS = ["metric", "comparison", "trials"]
 def intervals(cell: Cell, dataset: Dataset, trials: list[Arms]) -> Iterator[dict[str, Any]]:
     """One dataset's estimates and half-widths. The positive class is the population's last."""
     sizes = dataset.class_sizes
-    if len(sizes) < 2 or sizes.min() < 2:
-        return
     names = [n for n, m in METRICS.items() if cell.classifier != "svm" or not m.needs_probabilities]
     tally, ratio = (
         Tally(dataset, names, len(sizes) - 1),
@@ -47,22 +45,27 @@ def intervals(cell: Cell, dataset: Dataset, trials: list[Arms]) -> Iterator[dict
                     yield dict(zip((*KEYS, "estimate", *METHODS), cells, strict=True))
 
 
-def coverage(datasets: Iterable[Iterable[dict[str, Any]]]) -> Iterator[dict[str, Any]]:
-    """A row for each metric, comparison, number of trials and method."""
-    table = pd.DataFrame([row for rows in datasets for row in rows])
-    longest = table[table.trials == table.trials.max()].groupby(KEYS[:2]).estimate
-    for key, rows in table.groupby(KEYS, sort=False):
-        # Each dataset's truth is the mean over every trial of all the others.
-        means, found = longest.get_group(key[:2]).to_numpy(), rows.estimate.to_numpy()
-        truth, limit = (means.sum() - means) / (len(means) - 1), 1.96 * found.std(ddof=1)
+def coverage(table: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    """A row for each metric, comparison, number of trials and method.
+
+    An interval speaks for its own design. Where `auto` weights only some datasets, `table` has
+    every dataset under both designs, and each is judged under the one that it has `chosen`.
+    """
+    design = ["weighted", "metric", "comparison"]
+    longest = table[table.trials == table.trials.max()].set_index([*design, "dataset"]).estimate
+    groups = longest.groupby(design)
+    # Each dataset's truth is the mean over every trial of all the others.
+    truths = (groups.transform("sum") - longest) / (groups.transform("size") - 1)
+    table = table.join(truths.rename("truth"), on=[*design, "dataset"])
+    table["limit"] = 1.96 * table.groupby([*design, "trials"]).estimate.transform("std")
+    for key, rows in table[table.chosen].groupby(KEYS, sort=False):
         for method in METHODS:
-            reach = rows[method].to_numpy()
-            power = 100 * np.mean(found * np.sign(truth) > reach)
+            power = 100 * np.mean(rows.estimate * np.sign(rows.truth) > rows[method])
             yield dict(zip(KEYS, key, strict=True)) | {
                 "method": method,
-                "datasets": len(found),
-                "truth": truth.mean(),
-                "misses": 100 * np.mean(np.abs(found - truth) > reach),
-                "width": np.median(reach) / limit,
-                "power": power if abs(truth.mean()) >= MARGIN else np.nan,
+                "datasets": len(rows),
+                "truth": rows.truth.mean(),
+                "misses": 100 * np.mean(np.abs(rows.estimate - rows.truth) > rows[method]),
+                "width": np.median(rows[method] / rows.limit),
+                "power": power if abs(rows.truth.mean()) >= MARGIN else np.nan,
             }

@@ -4,14 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from projects import ROOT
 from scipy import stats
 
 from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.inference.best_of import LargestT, Noise
 from synthtrial.inference.contrasts import Terms, contrast, variance_terms
-from synthtrial.inference.evidence import Evidence, Ledger
+from synthtrial.inference.evidence import Calls, Evidence, Ledger
 
 FIRST_MINUS_SECOND = Terms.differences([0], [1])
+# The arms disagree on 0.4 of the rows, and their shares of a class differ by 0.2, so b = 0.5.
+CALLS = Calls(
+    shares=np.array([[0.7, 0.3], [0.9, 0.1]]),
+    agreement=np.array([[1, 0.6], [0.6, 1]]),
+    learned=np.array([0.1, 0.02]),
+    gives_up=np.array([False, False]),
+)
+AT_EDGE = replace(CALLS, gives_up=np.array([False, True]))
 # The differences are 0.1, 0.2, 0.3 and 0.2: their mean is 0.2, and s^2 = 0.02 / 3.
 # W = 0.004 + 0.002 - 2 * 0.001 = 0.004. The mean trial has 0.00115, so C = (0.0046 - 0.004) / 3.
 EXAMPLE = Evidence(
@@ -21,35 +30,36 @@ EXAMPLE = Evidence(
     mean_trial=np.array([[0.001, 0.0002], [0.0002, 0.00055]]),
     class_parts=np.array([[0.6, 0.225], [0.6, 0.025]]),
     rows_seen=np.full((2, 2), 250.0),
-    gives_up=np.array([False, True]),
-    wrong_calls=np.array([[0.1, 0.075], [0.3, 0.075]]),
+    ties=np.ones((2, 2)),
+    calls=CALLS,
     skill=np.array([0.2, 0.0]),
-    guess_skill=0.0,
     class_units=np.array([200, 50]),
     units_seen=250,
     one_holdout=False,
 )
 S2, W, C = 0.02 / 3, 0.004, 0.0002
+BY_HAND = {
+    "rows": C,
+    "borders": 8 * 0.5**2 * C,
+    "training": 12 * (S2 - W + C) / W * C,
+    "classes": 0.2**2 / 50,
+    "faint": 0.08 * (1 - 0.1 / 0.15) * S2,
+}
 
 
-def terms_of(**changes):
-    found = variance_terms(replace(EXAMPLE, **changes), FIRST_MINUS_SECOND)
+def terms_of(against_guess=False, **changes):
+    evidence = replace(EXAMPLE, **changes)
+    spread = np.atleast_1d(np.var(evidence.scores[0] - evidence.scores[1], ddof=1))
+    found = variance_terms(evidence, FIRST_MINUS_SECOND, spread, against_guess)
     return {name: value.item() for name, value in found.items()}
 
 
 def test_each_term_by_hand():
-    assert terms_of() == pytest.approx(
-        {
-            "rows": 1.25 * C + W / 200,
-            "training": (S2 - W + C) * 0.75**2,  # 15 C / W = 0.75
-            "classes": 4 * (0.2**2 * (1 / 200 + 1 / 50) / 2 + 0.2**2 / 200),
-            "edge": 0.05**2,
-        }
-    )
+    assert terms_of() == pytest.approx(BY_HAND)
 
 
 def test_the_interval_by_hand():
-    found, error = contrast(EXAMPLE, FIRST_MINUS_SECOND), np.sqrt(S2 / 4 + 0.0071825)
+    found, error = contrast(EXAMPLE, FIRST_MINUS_SECOND), np.sqrt(S2 / 4 + sum(BY_HAND.values()))
     assert [*found.difference, *found.error] == pytest.approx([0.2, error])
     assert found.half_width(0.05) == pytest.approx([stats.t.ppf(0.975, 3) * error])
     assert found.p_different() == pytest.approx([2 * stats.t.sf(0.2 / error, 3)])
@@ -59,26 +69,46 @@ def test_the_interval_by_hand():
     )
 
 
-def test_the_training_term_counts_once_at_most():
-    assert terms_of(mean_trial=np.diag([0.0025, 0]))["training"] == pytest.approx(S2 - W + 0.002)
-
-
 def test_spread_between_trials_past_twice_the_holdouts_is_the_generators():
-    assert terms_of(scores=10 * EXAMPLE.scores)["training"] == pytest.approx(2 * W * 0.75**2)
+    assert terms_of(scores=10 * EXAMPLE.scores)["training"] == pytest.approx(12 * 2 * C)
 
 
-def test_the_edge_needs_an_arm_that_gives_up_and_fades_with_rows():
-    assert terms_of(gives_up=np.zeros(2, bool))["edge"] == 0
-    assert terms_of(class_units=np.array([2000, 400]))["edge"] == pytest.approx(0.05**2 / 4)
+def test_an_arm_that_gives_up_doubles_the_training_term():
+    assert terms_of(calls=AT_EDGE) == pytest.approx(BY_HAND | {"training": 2 * BY_HAND["training"]})
 
 
-def test_the_edge_reaches_to_the_best_constant_prediction():
-    assert terms_of(guess_skill=0.6)["edge"] == pytest.approx(0.15**2)
+@pytest.mark.parametrize(("learned", "share"), [([0.3, 0], 0), ([-0.02, -0.05], 1)])
+def test_the_faint_term_ends_once_either_arm_has_learned(learned, share):
+    calls = replace(CALLS, learned=np.array(learned))
+    assert terms_of(calls=calls)["faint"] == pytest.approx(0.08 * share * S2)
 
 
-@pytest.mark.parametrize(("metric", "weight"), [("mcc", 4), ("f1", 48), ("brier", 1)])
-def test_the_classes_term_has_its_metrics_weight(metric, weight):
-    assert terms_of(metric=METRICS[metric])["classes"] == pytest.approx(weight * 0.0007)
+def test_an_order_of_scores_needs_steadying_and_is_arbitrary_at_the_edge():
+    area = {"metric": METRICS["roc_auc"]}
+    assert terms_of(**area)["steadying"] == pytest.approx(W / 8)
+    assert terms_of(**area)["edge"] == 0
+    assert terms_of(**area, calls=AT_EDGE)["edge"] == pytest.approx(0.05**2)
+    many = terms_of(**area, calls=AT_EDGE, class_units=np.array([2000, 400]))
+    assert many["edge"] == pytest.approx(0.05**2 / 4)
+
+
+def test_a_contrast_against_a_guess_has_no_terms_for_borders():
+    wanted = {name: BY_HAND[name] for name in ("rows", "training", "classes")}
+    assert terms_of(against_guess=True, calls=AT_EDGE) == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize("name", METRICS)
+def test_each_metric_has_the_weights_of_the_manual(name):
+    lines = (ROOT / "docs/statistics.md").read_text().splitlines()
+    row = next(line for line in lines if line.startswith("| `") and f"`{name}`" in line)
+    borders, training, faint, least = map(float, row.split("|")[2:6])
+    found = terms_of(metric=METRICS[name])
+    assert [found["borders"], found["training"], found["faint"]] == pytest.approx(
+        [borders * C / 4, training * (S2 - W + C) / W * C, faint * S2 / 3]
+    )
+    same = replace(EXAMPLE, metric=METRICS[name], ties=np.full((2, 2), 0.5))
+    reach = contrast(same, Terms.differences([0], [0])).half_width(0.05)
+    assert reach == pytest.approx([0.5 * least / 250])
 
 
 def test_one_holdout_has_only_the_sampling_of_its_rows():
@@ -89,7 +119,7 @@ def test_one_holdout_has_only_the_sampling_of_its_rows():
 
 @pytest.mark.parametrize(("one_holdout", "reach"), [(False, 2 / 250), (True, 4 / 250)])
 def test_arms_that_never_differ_keep_a_least_width(one_holdout, reach):
-    same = replace(EXAMPLE, gives_up=np.zeros(2, bool), one_holdout=one_holdout)
+    same = replace(EXAMPLE, one_holdout=one_holdout)
     assert contrast(same, Terms.differences([0], [0])).half_width(0.05) == pytest.approx([reach])
 
 
@@ -97,8 +127,16 @@ def ledger_of(labels, groups, holdouts, right):
     ledger = Ledger(METRICS["accuracy"], labels, groups, 1, right.shape[1])
     for rows, own in zip(holdouts, right, strict=True):
         ledger.add(rows, own.mean(axis=1), own / len(rows))
-    arms = right.shape[1]
-    return ledger.evidence(False, np.zeros(arms, bool), np.zeros((arms, 3)), [0])
+    return ledger.evidence(False, CALLS, 0)
+
+
+def test_only_rows_of_equal_loss_could_hide_a_difference():
+    parts = np.array([[0.1, 0.2, 0.3, 0.4], [0.1, 0.5, 0.6, 0.7]])
+    for name, share in [("brier", 0.25), ("accuracy", 1)]:
+        ledger = Ledger(METRICS[name], np.arange(4) % 2, None, 1, 2)
+        ledger.add(np.arange(4), parts.sum(axis=1), parts)
+        found = ledger.evidence(False, CALLS, 0)
+        assert (found.ties[0, 1], found.rows_seen[0, 1]) == (share, 4)
 
 
 @pytest.mark.parametrize("grouped", [False, True])
@@ -140,7 +178,9 @@ def test_the_allowance_for_a_pick_follows_the_settings_correlation(alike):
         mean_trial=covariance,
         class_parts=np.zeros((7, 2)),
         rows_seen=np.full((7, 7), 250.0),
-        **{"gives_up": zeros > 0, "wrong_calls": np.zeros((7, 2)), "skill": zeros},
+        ties=np.ones((7, 7)),
+        calls=Calls(np.zeros((7, 2)), np.ones((7, 7)), zeros, zeros > 0),
+        skill=zeros,
     )
     found = LargestT(contrast(evidence, Terms.differences(range(6), 6)), Noise(evidence))
     limit = found.quantile(0.025)

@@ -14,10 +14,9 @@ from synthtrial.base.arrays import Floats, Ints
 from synthtrial.inference.evidence import Evidence
 from synthtrial.inference.student import Estimate, least_error
 
-_ROWS = 1.25  # times C, since a row also moves the others when it trains
-_PERSISTENT = 1 / 15  # the C / W from which a trial's shared effect counts in full
-_STEADYING = 1 / 200  # the share of W that makes up for noise in C
 _TRAINING = 2  # times W: the most that the choice of training rows adds to a trial's variance
+_STEADYING = 0.5  # times W / trials, for noise in C where a few pairs of rows decide a score
+_FAINT = 0.15  # of balanced accuracy over chance; with less, class counts decide many calls
 _FEW_ROWS = 100  # outside the largest class; with more, an SVM is less often at its edge
 
 
@@ -56,16 +55,20 @@ class Contrasts(Estimate):
 def contrast(evidence: Evidence, terms: Terms, against_guess: bool = False) -> Contrasts:
     trials = evidence.trials
     spread = terms.variance(evidence.between_trials)
-    data = sum(variance_terms(evidence, terms, against_guess).values(), np.zeros(len(spread)))
+    data = sum(
+        variance_terms(evidence, terms, spread, against_guess).values(), np.zeros(len(spread))
+    )
     df = np.full(len(spread), max(evidence.units_seen - 1.0, 1.0))
     if not evidence.one_holdout:
         df = np.minimum(df, trials - 1)
     elif trials > 1:  # Welch and Satterthwaite's, since either part may be the larger
         share = np.divide(data, data + spread / trials, out=np.ones(len(df)), where=spread > 0)
         df = 1 / (share**2 / df + (1 - share) ** 2 / (trials - 1))
-    rows_seen = evidence.rows_seen[terms.arms[:, 0], terms.arms[:, 1]]
+    pairs = terms.arms[:, 0], terms.arms[:, 1]
+    rows_seen = evidence.rows_seen[pairs]
     # A lone holdout of n rows can show no difference although 3.7 / n of all rows have one.
-    floor = least_error(evidence.metric.least * (1 + evidence.one_holdout) / rows_seen, df)
+    least = evidence.metric.weights.least * (1 + evidence.one_holdout) * evidence.ties[pairs]
+    floor = least_error(np.maximum(least / rows_seen, 1e-12), df)
     error = np.maximum(np.sqrt(spread / trials + data), floor)
     difference = terms.of(evidence.scores.mean(axis=1))
     difference[np.abs(difference) < 1e-14] = 0.0  # equal scores, summed in another order
@@ -73,40 +76,42 @@ def contrast(evidence: Evidence, terms: Terms, against_guess: bool = False) -> C
 
 
 def variance_terms(
-    evidence: Evidence, terms: Terms, against_guess: bool = False
+    evidence: Evidence, terms: Terms, spread: Floats, against_guess: bool = False
 ) -> dict[str, Floats]:
-    """The terms of V. Of one holdout, only the sampling of its rows is left to chance.
+    """The terms of V, given s^2. Of one holdout, only the sampling of its rows is left to chance.
 
     Where an arm draws its borders cannot lift it above a guess unless it has learned something. So
     a contrast against a guess needs no terms for that.
     """
-    trials = evidence.trials
+    trials, metric, calls = evidence.trials, evidence.metric, evidence.calls
     within, mean = terms.variance(evidence.same_trial), terms.variance(evidence.mean_trial)
     lasting = mean if trials == 1 else (trials * mean - within) / (trials - 1)
     rows = lasting.clip(0)
     by_class, units = terms.of(evidence.class_parts), evidence.class_units
     by_class, units = by_class[:, units > 0], units[units > 0]
-    mix = by_class**2 @ (1 / units) if evidence.metric.follows_mix else np.zeros(len(rows))
+    found = {"rows": rows, "classes": by_class**2 @ (1 / units) * metric.follows_mix}
     if evidence.one_holdout:
         free = max(evidence.units_seen - len(units), 1)  # the classes' means were estimated
-        return {"rows": rows * evidence.units_seen / free, "classes": mix}
-    shared = terms.variance(evidence.between_trials) - within + lasting
-    persistence = rows / np.where(within > 0, within, np.inf)
-    sampling = {
-        "rows": _ROWS * rows + _STEADYING * within,
-        "training": shared.clip(0, _TRAINING * within)
-        * (persistence / _PERSISTENT).clip(max=1) ** 2,
-    }
+        return found | {"rows": rows * evidence.units_seen / free}
+    shared = _ratio(spread - within + lasting, within).clip(0, _TRAINING)
+    found["training"] = metric.weights.training * shared * rows
     if against_guess:
-        return sampling | {"classes": mix}
-    calls = terms.of(evidence.wrong_calls)[:, evidence.class_units > 0]
-    classes = (by_class**2).sum(axis=1) * (1 / units).mean() + calls**2 @ (1 / units)
-    at_edge = np.minimum((np.abs(terms.weights) * evidence.gives_up[terms.arms]).sum(axis=1), 1)
-    stake = at_edge * np.maximum(evidence.skill[terms.arms].max(axis=1), evidence.guess_skill)
-    return sampling | {
-        "classes": evidence.metric.class_term * classes,
-        "edge": (stake / 4) ** 2 * min(_FEW_ROWS / max(units.sum() - units.max(), 1), 1),
-    }
+        return found
+    one_way = _ratio(np.abs(terms.of(calls.shares)).sum(axis=1), terms.variance(calls.agreement))
+    found["borders"] = metric.weights.borders * one_way.clip(max=1) ** 2 * rows
+    faint = (1 - calls.learned[terms.arms].max(axis=1) / _FAINT).clip(0, 1)
+    found["faint"] = metric.weights.faint * faint * spread
+    at_edge = np.minimum((np.abs(terms.weights) * calls.gives_up[terms.arms]).sum(axis=1), 1)
+    found["training"] *= 1 + at_edge
+    if metric.needs_order:
+        stake = at_edge * evidence.skill[terms.arms].max(axis=1).clip(0)
+        few = min(_FEW_ROWS / max(units.sum() - units.max(), 1), 1)
+        found |= {"steadying": _STEADYING * within / trials, "edge": few * (stake / 4) ** 2}
+    return found
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    return above / np.where(below > 0, below, np.inf)
 
 
 def arm_covariance(evidence: Evidence) -> Floats:

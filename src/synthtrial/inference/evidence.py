@@ -10,6 +10,16 @@ from synthtrial.config.catalog.metrics import Metric
 
 
 @dataclass(frozen=True)
+class Calls:
+    """Which classes the arms predict, over all holdout rows. No metric changes that."""
+
+    shares: Floats  # arms x classes
+    agreement: Floats  # arms x arms: the share of the rows that both give one class
+    learned: Floats  # each arm's balanced accuracy, less that of a guess
+    gives_up: Bools  # whether an arm is an SVM, or the like, that calls most rows one class
+
+
+@dataclass(frozen=True)
 class Evidence:
     """A unit is what was sampled independently: a row, or a whole group.
 
@@ -23,10 +33,9 @@ class Evidence:
     mean_trial: Floats  # the same for each unit's mean residual over the trials
     class_parts: Floats  # arms x classes: the parts of a class's rows, summed, in the mean trial
     rows_seen: Floats  # the n of the least width, for each pair of arms
-    gives_up: Bools  # whether an arm is an SVM, or the like, that calls most rows one class
-    wrong_calls: Floats  # arms x classes: the share of holdout rows wrongly called the class
+    ties: Floats  # for each pair of arms, the share of the least width that applies
+    calls: Calls
     skill: Floats  # how much better an arm scores than always predicting the largest class
-    guess_skill: float  # the same for the best constant prediction, which is at least 0
     class_units: Ints  # the units that have a row of the class
     units_seen: int  # the distinct units that were ever held out
     one_holdout: bool  # whether every trial has the same training rows and holdout
@@ -80,10 +89,8 @@ class Ledger:
         self._unit_parts[units] += parts.T
         self._squared_parts += parts @ parts.T
 
-    def evidence(
-        self, one_holdout: bool, gives_up: Bools, wrong_calls: Floats, guesses: list[int]
-    ) -> Evidence:
-        """`guesses` are the places of the constant predictions, with the largest class's first."""
+    def evidence(self, one_holdout: bool, calls: Calls, largest: int) -> Evidence:
+        """`largest` is the place of the arm that always predicts the largest class."""
         scores = np.array(self._scores).T
         labels, units, trials = self._labels, self._units, len(self._scores)
         classes, seen = len(self._squared_shares), self._shares > 0
@@ -94,38 +101,39 @@ class Ledger:
         expected = sums_by(units, means[:, labels] * self._shares, len(self._unit_parts))
         residuals = (self._unit_parts.T - expected) / trials
         pairs = np.unique(units[seen] * np.int64(classes) + labels[seen])
-        skill = self._metric.sign * (scores - scores[guesses[0]]).mean(axis=1)
+        held = self._unit_parts[np.unique(units[seen])]
+        is_loss = self._metric.needs_probabilities
+        ties = _ties(held) if is_loss or self._groups is not None else np.ones(same.shape)
         return Evidence(
             metric=self._metric,
             scores=scores,
-            gives_up=gives_up,
-            wrong_calls=wrong_calls,
-            skill=skill,
-            guess_skill=float(skill[guesses].max()),
+            calls=calls,
+            skill=self._metric.sign * (scores - scores[largest]).mean(axis=1),
             same_trial=same / trials,
             mean_trial=residuals @ residuals.T,
             class_parts=self._class_parts / trials,
-            rows_seen=self._rows_seen(seen),
+            rows_seen=self._rows_seen(seen, len(held), ties),
+            ties=ties if is_loss else np.ones(same.shape),
             class_units=np.bincount(pairs % classes, minlength=classes),
-            units_seen=len(np.unique(units[seen])),
+            units_seen=len(held),
             one_holdout=one_holdout,
         )
 
-    def _rows_seen(self, seen: np.ndarray) -> Floats:
+    def _rows_seen(self, seen: Bools, units: int, ties: Floats) -> Floats:
         """The distinct rows held out, but fewer where they come in groups or uneven classes.
 
         Groups on which two arms never differed count as one row each. The more groups show a
         difference, the better the variance is measured, and the nearer n comes to the rows.
         """
-        arms = len(self._squared_parts)
-        rows = np.full((arms, arms), float(seen.sum()))
-        if self._groups is not None:
-            held = self._unit_parts[np.unique(self._groups[seen])]
-            quiet = np.array([(held == held[:, [arm]]).sum(axis=0) for arm in range(arms)])
-            rows = np.minimum(rows, len(held) ** 2 / np.maximum(quiet, 1))
+        rows = np.minimum(float(seen.sum()), units / np.maximum(ties, 1 / units))
         sizes = np.bincount(self._labels[seen], minlength=len(self._squared_shares))
         if self._metric.needs_positive:
             return rows * max(sizes[self._positive], 1) / sizes.sum()
         sizes = sizes[sizes > 0]
         evenness = len(sizes) ** 2 / (sizes.sum() * (1 / sizes).sum())
         return rows * evenness if self._metric.by_class else rows
+
+
+def _ties(parts: Floats) -> Floats:
+    """For each pair of arms, the share of the units whose parts never differed."""
+    return np.array([(parts == parts[:, [arm]]).mean(axis=0) for arm in range(parts.shape[1])])

@@ -13,18 +13,10 @@ from synthtrial.config.arms import GUESSES, Fit
 from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.inference.best_of import LargestT, Noise
 from synthtrial.inference.contrasts import Contrasts, Terms, contrast
-from synthtrial.inference.evidence import Evidence
+from synthtrial.inference.evidence import Calls, Evidence
 
-_BY_ARM = (
-    "scores",
-    "same_trial",
-    "mean_trial",
-    "class_parts",
-    "rows_seen",
-    "gives_up",
-    "wrong_calls",
-    "skill",
-)
+_BY_ARM = ("scores", "same_trial", "mean_trial", "class_parts", "rows_seen", "ties", "skill")
+_CALLS = ("shares", "agreement", "learned", "gives_up")
 
 
 @dataclass(frozen=True)
@@ -83,7 +75,7 @@ class Scoped:
                 "n_holdout": self.n_holdout,
                 "balanced_accuracy": self.balanced_accuracy[place],
                 **{name: getattr(own, name)[place] for name in _BY_ARM},
-                "guess_skill": own.guess_skill,
+                **{name: getattr(own.calls, name)[place] for name in _CALLS},
                 "class_units": own.class_units,
                 "units_seen": own.units_seen,
                 "one_holdout": own.one_holdout,
@@ -104,7 +96,7 @@ def read_scopes(table: pd.DataFrame) -> Iterator[Scoped]:
         evidence = Evidence(
             metric=METRICS[metric],
             **{name: np.stack(own[name]) for name in _BY_ARM},
-            guess_skill=own["guess_skill"][0],
+            calls=Calls(*(np.stack(own[name]) for name in _CALLS)),
             class_units=own["class_units"][0],
             units_seen=int(own["units_seen"][0]),
             one_holdout=bool(own["one_holdout"][0]),

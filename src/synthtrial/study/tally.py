@@ -10,7 +10,7 @@ from synthtrial.base.errors import UserError
 from synthtrial.config.arms import GUESSES, Fit
 from synthtrial.config.catalog.metrics import METRICS
 from synthtrial.datasets.dataset import Dataset
-from synthtrial.inference.evidence import Evidence, Ledger
+from synthtrial.inference.evidence import Calls, Evidence, Ledger
 from synthtrial.inference.predictions import Predictions, guessed
 from synthtrial.inference.scoring import SCORERS, Scored, balanced_accuracy
 
@@ -44,6 +44,9 @@ class Tally:
         self._held_out += holdout.actual
         self._recalled += holdout.correct
         self._called += holdout.called
+        hits = (predicted[:, :, None] == np.arange(self.classes)).reshape(len(own), -1)
+        hits = hits.astype(np.float32)
+        self._agreed += hits @ hits.T
         self._by_margin |= scores.min(axis=(1, 2)) < 0
         self._balanced.append(balanced_accuracy(holdout)[0])
         sizes = [(trial, p.n_train, len(rows)) for p in own]
@@ -53,11 +56,12 @@ class Tally:
         one_holdout = self._dataset.fixed_holdout is not None
         others = np.maximum(self._held_out.sum() - self._held_out, 1)
         gives_up = self._by_margin & ((self._called - self._recalled) / others > 0.5).any(axis=1)
-        wrong_calls = (self._called - self._recalled) / self._held_out.sum()
-        guesses = list(map(self.fits.index, GUESSES))
+        rows = self._held_out.sum()
+        largest, balanced = self.fits.index(GUESSES[0]), np.mean(self._balanced, axis=0)
+        learned = balanced - balanced[largest]
+        calls = Calls(self._called / rows, self._agreed / rows, learned, gives_up)
         return {
-            name: own.evidence(one_holdout, gives_up, wrong_calls, guesses)
-            for name, own in self._ledgers.items()
+            name: own.evidence(one_holdout, calls, largest) for name, own in self._ledgers.items()
         }
 
     def columns(self, evidence: Mapping[str, Evidence]) -> dict[str, np.ndarray]:
@@ -93,4 +97,5 @@ class Tally:
         }
         self._held_out = np.zeros(len(dataset.classes), dtype=np.int64)
         self._recalled, self._called = np.zeros((2, len(self.fits), len(dataset.classes)))
+        self._agreed = np.zeros((len(self.fits), len(self.fits)))
         self._by_margin = np.zeros(len(self.fits), dtype=bool)  # scores that are no probabilities

@@ -1,7 +1,16 @@
 """The metrics."""
 
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+
+class Weights(NamedTuple):
+    """A metric's weights in the interval. docs/statistics.md explains them."""
+
+    borders: float = 8.0
+    training: float = 12.0
+    faint: float = 0.08
+    least: float = 2.0  # a 95% interval reaches this far to each side, over the rows seen
 
 
 class Metric(NamedTuple):
@@ -11,29 +20,41 @@ class Metric(NamedTuple):
     sign: int = 1  # -1 for a loss
     by_class: bool = True  # whether a small class counts for more than its share of the rows
     follows_mix: bool = True  # whether the holdout's class mix moves the score
-    least: float = 2.0  # a 95% interval reaches this far to each side, over the rows seen
-    class_term: float = 4.0  # the weight, in the interval, of chance in what each class trains on
+    needs_order: bool = False  # whether it rests on the order of the rows' scores
     needs_probabilities: bool = False
     needs_positive: bool = False  # whether it is about one class
+    weights: Weights = Weights()
 
 
-_LOSS: dict[str, Any] = {
-    "sign": -1,
-    "by_class": False,
-    "class_term": 1.0,
-    "needs_probabilities": True,
-}
+def _loss(name: str, title: str, span: float, least: float) -> Metric:
+    weights = Weights(training=5.0, least=least)
+    return Metric(name, title, span, -1, False, needs_probabilities=True, weights=weights)
+
+
 METRICS = {
     metric.name: metric
     for metric in (
         Metric("accuracy", "accuracy", by_class=False),
         Metric("balanced_accuracy", "balanced accuracy", follows_mix=False),
-        Metric("macro_f1", "macro F1"),
+        Metric("macro_f1", "macro F1", weights=Weights(faint=0.25)),
         Metric("mcc", "MCC", span=2.0),
-        Metric("roc_auc", "ROC AUC", follows_mix=False),
-        Metric("average_precision", "average precision", least=1.0, needs_positive=True),
-        Metric("f1", "F1", class_term=48.0, needs_positive=True),
-        Metric("log_loss", "log loss", inf, least=1.0, **_LOSS),
-        Metric("brier", "Brier score", 2.0, least=0.5, **_LOSS),
+        Metric(
+            "roc_auc",
+            "ROC AUC",
+            follows_mix=False,
+            needs_order=True,
+            weights=Weights(faint=0.03, least=1.0),
+        ),
+        Metric(
+            "average_precision",
+            "average precision",
+            needs_order=True,
+            needs_positive=True,
+            weights=Weights(faint=0.03, least=0.5),
+        ),
+        Metric("f1", "F1", needs_positive=True, weights=Weights(32.0, faint=3.0, least=1.25)),
+        # A row that is given a probability of 0 costs 36.
+        _loss("log_loss", "log loss", inf, least=36.0),
+        _loss("brier", "Brier score", 2.0, least=2.0),
     )
 }

@@ -16,7 +16,7 @@ _BEYOND = 4  # a rank is set against this multiple of it
 _RANKS = (1, 2, 3, 4, 6, 8, 12, 16)
 _LABELS_FALL = 0.12
 _SHARING_FALLS = 0.05
-_UNSURE = 8  # in few rows, chance adds about this over their number
+_UNSURE = 6  # in few rows, chance adds about this over their number
 _QUERIES_AT_ONCE = 1024
 
 
