@@ -20,7 +20,7 @@ def main(job: Job[Train]) -> None:
             yield Trial(dataset, split, config.seed, config.real_fraction, balanced)
 
     def predictions() -> Iterator[Arms]:
-        if config.per_class:
+        if config.arms == ["control"]:
             yield from (trial.train_control(classifier, config.per_class) for trial in trials())
         elif "generated" not in job.input:
             yield from (trial.train(classifier, config.arms, None) for trial in trials())

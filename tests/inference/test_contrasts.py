@@ -39,11 +39,11 @@ EXAMPLE = Evidence(
 )
 S2, W, C = 0.02 / 3, 0.004, 0.0002
 BY_HAND = {
-    "rows": C,
+    "rows": 1.25 * C,
     "borders": 8 * 0.5**2 * C,
-    "training": 12 * (S2 - W + C) / W * C,
+    "training": 32 * 0.5 * (S2 - W + C) / W * C,
     "classes": 0.2**2 / 50,
-    "faint": 0.08 * (1 - 0.1 / 0.15) * S2,
+    "faint": 0.15 * 0.5 * (1 - 0.1 / 0.15) * S2,
 }
 
 
@@ -70,17 +70,20 @@ def test_the_interval_by_hand():
 
 
 def test_spread_between_trials_past_twice_the_holdouts_is_the_generators():
-    assert terms_of(scores=10 * EXAMPLE.scores)["training"] == pytest.approx(12 * 2 * C)
+    share = 4 * W / (100 * S2 - W + C)
+    assert terms_of(scores=10 * EXAMPLE.scores)["training"] == pytest.approx(32 * 0.5 * share * C)
 
 
-def test_an_arm_that_gives_up_doubles_the_training_term():
-    assert terms_of(calls=AT_EDGE) == pytest.approx(BY_HAND | {"training": 2 * BY_HAND["training"]})
+def test_an_arm_that_gives_up_counts_as_a_moved_border():
+    factors = {"borders": 4, "training": 2, "faint": 2}
+    wanted = {name: factors.get(name, 1) * term for name, term in BY_HAND.items()}
+    assert terms_of(calls=AT_EDGE) == pytest.approx(wanted)
 
 
 @pytest.mark.parametrize(("learned", "share"), [([0.3, 0], 0), ([-0.02, -0.05], 1)])
 def test_the_faint_term_ends_once_either_arm_has_learned(learned, share):
     calls = replace(CALLS, learned=np.array(learned))
-    assert terms_of(calls=calls)["faint"] == pytest.approx(0.08 * share * S2)
+    assert terms_of(calls=calls)["faint"] == pytest.approx(0.15 * 0.5 * share * S2)
 
 
 def test_an_order_of_scores_needs_steadying_and_is_arbitrary_at_the_edge():
@@ -93,7 +96,8 @@ def test_an_order_of_scores_needs_steadying_and_is_arbitrary_at_the_edge():
 
 
 def test_a_contrast_against_a_guess_has_no_terms_for_borders():
-    wanted = {name: BY_HAND[name] for name in ("rows", "training", "classes")}
+    wanted = {name: BY_HAND[name] for name in ("rows", "classes")}
+    wanted["training"] = 12 * (S2 - W + C) / W * C
     assert terms_of(against_guess=True, calls=AT_EDGE) == pytest.approx(wanted)
 
 
@@ -104,7 +108,7 @@ def test_each_metric_has_the_weights_of_the_manual(name):
     borders, training, faint, least = map(float, row.split("|")[2:6])
     found = terms_of(metric=METRICS[name])
     assert [found["borders"], found["training"], found["faint"]] == pytest.approx(
-        [borders * C / 4, training * (S2 - W + C) / W * C, faint * S2 / 3]
+        [borders * C / 4, training / 2 * (S2 - W + C) / W * C, faint * S2 / 6]
     )
     same = replace(EXAMPLE, metric=METRICS[name], ties=np.full((2, 2), 0.5))
     reach = contrast(same, Terms.differences([0], [0])).half_width(0.05)

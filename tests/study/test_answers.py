@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from projects import blobs
+from sklearn.datasets import load_wine
 
 from synthtrial import compare
 from synthtrial.study.answers import BOUNDS, decide
@@ -104,6 +105,13 @@ def test_the_worth_of_real_rows_is_their_number():
     answer = study.answers.iloc[1]
     assert 0 <= answer.worth_low < 250 < answer.worth_high < 1200
     assert study.curve["n_train"].tolist() == [150, 300, 600, 1200]
+
+
+def test_rows_that_are_shown_to_gain_are_worth_all_the_real_ones():
+    """The smaller training sets score too unevenly here for any gain over them to be shown."""
+    study = compare(*load_wine(return_X_y=True), name="wine")
+    for row in study.answers.itertuples():
+        assert row.low > 0 and row.worth_low == row.training_rows
 
 
 def test_a_copier_is_never_advised_in_place_of_real_rows():

@@ -14,7 +14,9 @@ from synthtrial.base.arrays import Floats, Ints
 from synthtrial.inference.evidence import Evidence
 from synthtrial.inference.student import Estimate, least_error
 
-_TRAINING = 2  # times W: the most that the choice of training rows adds to a trial's variance
+_ROWS = 1.25  # times C, since a row also moves the others when it trains
+_OVER_GUESS = 12  # the weight of T against a guess
+_TRAINING = 2  # a T / W past this is ever more the generator's noise, and counts ever less
 _STEADYING = 0.5  # times W / trials, for noise in C where a few pairs of rows decide a score
 _FAINT = 0.15  # of balanced accuracy over chance; with less, class counts decide many calls
 _FEW_ROWS = 100  # outside the largest class; with more, an SVM is less often at its edge
@@ -89,20 +91,24 @@ def variance_terms(
     rows = lasting.clip(0)
     by_class, units = terms.of(evidence.class_parts), evidence.class_units
     by_class, units = by_class[:, units > 0], units[units > 0]
-    found = {"rows": rows, "classes": by_class**2 @ (1 / units) * metric.follows_mix}
+    found: dict[str, Floats] = {"classes": by_class**2 @ (1 / units) * metric.follows_mix}
     if evidence.one_holdout:
         free = max(evidence.units_seen - len(units), 1)  # the classes' means were estimated
         return found | {"rows": rows * evidence.units_seen / free}
-    shared = _ratio(spread - within + lasting, within).clip(0, _TRAINING)
-    found["training"] = metric.weights.training * shared * rows
+    found["rows"] = _ROWS * rows
+    shared = _ratio(spread - within + lasting, within).clip(0)
+    training = rows * np.minimum(shared, _ratio(np.full(len(rows), _TRAINING**2), shared))
     if against_guess:
-        return found
-    one_way = _ratio(np.abs(terms.of(calls.shares)).sum(axis=1), terms.variance(calls.agreement))
-    found["borders"] = metric.weights.borders * one_way.clip(max=1) ** 2 * rows
-    faint = (1 - calls.learned[terms.arms].max(axis=1) / _FAINT).clip(0, 1)
-    found["faint"] = metric.weights.faint * faint * spread
+        return found | {"training": _OVER_GUESS * training}
     at_edge = np.minimum((np.abs(terms.weights) * calls.gives_up[terms.arms]).sum(axis=1), 1)
-    found["training"] *= 1 + at_edge
+    one_way = _ratio(np.abs(terms.of(calls.shares)).sum(axis=1), terms.variance(calls.agreement))
+    one_way = one_way.clip(at_edge, 1)
+    faint = (1 - calls.learned[terms.arms].max(axis=1) / _FAINT).clip(0, 1)
+    found |= {
+        "borders": metric.weights.borders * one_way**2 * rows,
+        "training": metric.weights.training * one_way * training,
+        "faint": metric.weights.faint * one_way * faint * spread,
+    }
     if metric.needs_order:
         stake = at_edge * evidence.skill[terms.arms].max(axis=1).clip(0)
         few = min(_FEW_ROWS / max(units.sum() - units.max(), 1), 1)

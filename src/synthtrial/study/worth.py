@@ -28,7 +28,7 @@ def curve_points(scope: Scoped, alpha: float) -> Iterator[dict[str, Any]]:
 def worth(scope: Scoped, place: int, allowance: float, alpha: float) -> dict[str, float]:
     """The real rows that score what this fit does, on a curve that is straight in their logarithm.
 
-    The bounds hold every number of rows at which the fit is not shown to differ from the curve.
+    The fit is shown to beat the curve at the lower bound, and to lose from the upper bound on.
     `allowance` is the multiple of the standard error that allows for the fit being a pick.
     """
     if not (places := _places(scope)):
@@ -39,9 +39,9 @@ def worth(scope: Scoped, place: int, allowance: float, alpha: float) -> dict[str
     arms = np.column_stack([np.full(len(at), place), *np.take(places, [below + 1, below])])
     weights = np.column_stack([np.ones(len(at)), below - at, at - below - 1])
     lead = contrast(scope.evidence, Terms(arms, scope.evidence.metric.sign * weights))
-    reached, near = lead.difference <= 0, lead.difference <= allowance * lead.error
+    reached, beats = lead.difference <= 0, lead.difference > allowance * lead.error
     within = lead.difference >= -lead.half_width(alpha)
-    low = 0.0 if near[0] else rows[near.argmax() - 1] if near.any() else rows[-1]
+    low = rows[beats].max(initial=0.0)
     high = inf if within[-1] else rows[-within[::-1].argmax()] if within.any() else rows[0]
     return {
         "worth_rows": float(

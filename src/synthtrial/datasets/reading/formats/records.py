@@ -24,7 +24,8 @@ def read(text: Text, config: DatasetConfig, lines: bool = False) -> Table:
         )
     except ValueError as error:
         raise UserError(
-            f"is no table in JSON ({str(error)[:100]}). Save a list with an object for each row."
+            f"is no table in JSON ({str(error)[:100]}). Save a list with an object for each row, "
+            "and no comment, code fence or other text around it."
         ) from None
     # As in a CSV file, a number in quotes is a number.
     table = from_matrix(frame, Style(config.decimal, config.missing, typed=False))
