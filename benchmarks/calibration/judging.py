@@ -1,4 +1,4 @@
-"""The cells on which the interval is judged. They were fixed after it, and before any result."""
+"""The cells on which the interval is judged. Each was fixed before its own result."""
 
 from benchmarks.calibration.cells import EVEN, ORIGINAL, Cell
 from benchmarks.calibration.populations import rings, shifted, subjects, table, with_categories
@@ -26,4 +26,9 @@ JUDGING = (
     Cell("mixed groups", subjects(6, 1.7, one_label=False), 360, trials=15, generator="copula"),
     Cell("five classes", shifted((0.3, 0.25, 0.2, 0.15, 0.1), 6, 2.6), 300, "knn", 15),
     Cell("heavy-tailed", shifted((0.55, 0.45), 6, 1.7, "heavy"), 1300, trials=15, per_class="70"),
+    # Only these were still unseen when the metrics of scores got their weights.
+    Cell("heavy-tailed", shifted((0.6, 0.4), 7, 2, "heavy"), 170, "logistic", per_class="real"),
+    Cell("skewed", shifted((0.55, 0.45), 5, 2, "skewed"), 240, "logistic", per_class="real"),
+    Cell("Gaussian", shifted((0.8, 0.2), 6, 2.2), 270, "logistic"),
+    Cell("heavy-tailed", shifted(EVEN, 4, 2.1, "heavy"), 200, "knn", per_class="real"),
 )

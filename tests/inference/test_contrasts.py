@@ -44,6 +44,7 @@ BY_HAND = {
     "training": 32 * 0.5 * (S2 - W + C) / W * C,
     "classes": 0.2**2 / 50,
     "faint": 0.15 * 0.5 * (1 - 0.1 / 0.15) * S2,
+    "holdout": 0,
 }
 
 
@@ -105,11 +106,12 @@ def test_a_contrast_against_a_guess_has_no_terms_for_borders():
 def test_each_metric_has_the_weights_of_the_manual(name):
     lines = (ROOT / "docs/statistics.md").read_text().splitlines()
     row = next(line for line in lines if line.startswith("| `") and f"`{name}`" in line)
-    borders, training, faint, least = map(float, row.split("|")[2:6])
+    borders, training, faint, holdout, least = map(float, row.split("|")[2:7])
     found = terms_of(metric=METRICS[name])
     assert [found["borders"], found["training"], found["faint"]] == pytest.approx(
         [borders * C / 4, training / 2 * (S2 - W + C) / W * C, faint * S2 / 6]
     )
+    assert found["holdout"] == pytest.approx(holdout * W)
     same = replace(EXAMPLE, metric=METRICS[name], ties=np.full((2, 2), 0.5))
     reach = contrast(same, Terms.differences([0], [0])).half_width(0.05)
     assert reach == pytest.approx([0.5 * least / 250])

@@ -57,9 +57,7 @@ class Contrasts(Estimate):
 def contrast(evidence: Evidence, terms: Terms, against_guess: bool = False) -> Contrasts:
     trials = evidence.trials
     spread = terms.variance(evidence.between_trials)
-    data = sum(
-        variance_terms(evidence, terms, spread, against_guess).values(), np.zeros(len(spread))
-    )
+    data = np.sum([*variance_terms(evidence, terms, spread, against_guess).values()], axis=0)
     df = np.full(len(spread), max(evidence.units_seen - 1.0, 1.0))
     if not evidence.one_holdout:
         df = np.minimum(df, trials - 1)
@@ -70,7 +68,7 @@ def contrast(evidence: Evidence, terms: Terms, against_guess: bool = False) -> C
     rows_seen = evidence.rows_seen[pairs]
     # A lone holdout of n rows can show no difference although 3.7 / n of all rows have one.
     least = evidence.metric.weights.least * (1 + evidence.one_holdout) * evidence.ties[pairs]
-    floor = least_error(np.maximum(least / rows_seen, 1e-12), df)
+    floor = least_error(np.maximum(least / rows_seen, 1e-12), df)  # so that no error is 0
     error = np.maximum(np.sqrt(spread / trials + data), floor)
     difference = terms.of(evidence.scores.mean(axis=1))
     difference[np.abs(difference) < 1e-14] = 0.0  # equal scores, summed in another order
@@ -108,6 +106,7 @@ def variance_terms(
         "borders": metric.weights.borders * one_way**2 * rows,
         "training": metric.weights.training * one_way * training,
         "faint": metric.weights.faint * one_way * faint * spread,
+        "holdout": metric.weights.holdout * within,
     }
     if metric.needs_order:
         stake = at_edge * evidence.skill[terms.arms].max(axis=1).clip(0)

@@ -10,6 +10,7 @@ class Weights(NamedTuple):
     borders: float = 8.0
     training: float = 32.0
     faint: float = 0.15
+    holdout: float = 0.0
     least: float = 2.0  # a 95% interval reaches this far to each side, over the rows seen
 
 
@@ -26,8 +27,12 @@ class Metric(NamedTuple):
     weights: Weights = Weights()
 
 
-def _loss(name: str, title: str, span: float, weights: Weights) -> Metric:
-    return Metric(name, title, span, -1, False, needs_probabilities=True, weights=weights)
+_ORDER = Weights(training=64, faint=0.05, holdout=0.01)
+
+
+def _loss(name: str, title: str, span: float, least: float) -> Metric:
+    weights = Weights(borders=12, training=0, faint=0.02, holdout=0.03, least=least)
+    return Metric(name, title, span, -1, by_class=False, needs_probabilities=True, weights=weights)
 
 
 METRICS = {
@@ -35,25 +40,30 @@ METRICS = {
     for metric in (
         Metric("accuracy", "accuracy", by_class=False),
         Metric("balanced_accuracy", "balanced accuracy", follows_mix=False),
-        Metric("macro_f1", "macro F1", weights=Weights(16.0, 32.0, 0.4)),
+        Metric("macro_f1", "macro F1", weights=Weights(borders=16, faint=0.4)),
         Metric("mcc", "MCC", span=2.0),
         Metric(
             "roc_auc",
             "ROC AUC",
             follows_mix=False,
             needs_order=True,
-            weights=Weights(8.0, 64.0, 0.05, 1.0),
+            weights=_ORDER._replace(least=1),
         ),
         Metric(
             "average_precision",
             "average precision",
             needs_order=True,
             needs_positive=True,
-            weights=Weights(8.0, 64.0, 0.05, 0.5),
+            weights=_ORDER._replace(least=0.5),
         ),
-        Metric("f1", "F1", needs_positive=True, weights=Weights(48.0, 96.0, 12.0, 1.25)),
+        Metric(
+            "f1",
+            "F1",
+            needs_positive=True,
+            weights=Weights(borders=48, training=96, faint=12, least=1.25),
+        ),
         # A row that is given a probability of 0 costs 36.
-        _loss("log_loss", "log loss", inf, Weights(8.0, 24.0, 0.1, 36.0)),
-        _loss("brier", "Brier score", 2.0, Weights(faint=0.1)),
+        _loss("log_loss", "log loss", inf, least=36),
+        _loss("brier", "Brier score", 2.0, least=2),
     )
 }

@@ -74,16 +74,17 @@ class Clumps:
     """Clumps that touch may have one number, so sharing it does not show that two rows repeat."""
 
     numbers: Ints
-    _points: Floats
+    _points: Floats  # of each kind of row
     _kinds: Ints
-    _shape: _Shape
+    _near: float
+    _strangers: float
 
     def repeating(self, rows: Ints, others: Ints, among: int) -> int:
         """About how many of `rows` nearly repeat one of `others`; 0 if, of `among`, chance may."""
         probes = sample(rows, 2 * _PROBES, np.random.default_rng(0))
         points, rest = (self._points[self._kinds[own]] for own in (probes, others))
-        count = round(len(rows) * np.mean(distances(points, rest)[0] ** 2 <= self._shape.near))
-        return count if count > self._shape.strangers * among else 0
+        count = round(len(rows) * np.mean(distances(points, rest)[0] ** 2 <= self._near))
+        return count if count > self._strangers * among else 0
 
 
 def clumps(values: Floats, labels: Ints, rows: Ints, kinds: Ints, scale: Scale) -> Clumps | None:
@@ -109,7 +110,7 @@ def clumps(values: Floats, labels: Ints, rows: Ints, kinds: Ints, scale: Scale) 
     units = _link(points, shape, ruler, np.median(dimensions, keepdims=True), rng)
     if rows_in_company(units) < STRAYS * len(rows):
         return None
-    return Clumps(units[kinds], points, kinds, shape)
+    return Clumps(units[kinds], points, kinds, shape.near + ruler.grain, shape.strangers)
 
 
 def _clearest(gaps: Floats) -> tuple[Ints, Floats]:
@@ -143,7 +144,7 @@ def _link(
 
     Where clumps fill the table, a row without a gap is linked to the neighbours within reach.
     Elsewhere, both rows must see a clump of the same size. Rows that share more neighbours are
-    linked first (Jarvis and Patrick 1973), which parts clumps that overlap better than distance.
+    linked first, which parts clumps that overlap better than their distance does.
     """
     count = min(_NEIGHBOURS, len(points) // 2, 4 * shape.size)
     units: Ints = np.arange(len(points))
