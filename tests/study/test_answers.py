@@ -108,8 +108,10 @@ def test_the_worth_of_real_rows_is_their_number():
 
 
 def test_rows_that_are_shown_to_gain_are_worth_all_the_real_ones():
-    """The smaller training sets score too unevenly here for any gain over them to be shown."""
-    study = compare(*load_wine(return_X_y=True), name="wine")
+    """Here the gain over half the training rows is not shown, though that over all of them is."""
+    study = compare(
+        *load_wine(return_X_y=True), name="wine", generators=["gaussian", "smote", "cart"]
+    )
     for row in study.answers.itertuples():
         assert row.low > 0 and row.worth_low == row.training_rows
 
