@@ -1,4 +1,4 @@
-"""Array types for annotations, and sums by group."""
+"""Array types for annotations, sums by group, and division by what may be 0."""
 
 from typing import Any, TypeAlias
 
@@ -15,3 +15,8 @@ def sums_by(groups: Ints, values: NDArray[Any], count: int) -> Floats:
     offsets = count * np.arange(len(values))[:, np.newaxis]
     flat = np.bincount((groups + offsets).ravel(), values.ravel(), count * len(values))
     return np.asarray(flat, float).reshape(-1, count)
+
+
+def inverse(values: NDArray[Any]) -> Floats:
+    """1 over each positive value, and 0 for the others."""
+    return 1 / np.where(values > 0, values, np.inf)

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from synthtrial.base.arrays import Floats, Ints
+from synthtrial.base.arrays import Floats, Ints, inverse
 from synthtrial.inference.evidence import Evidence
 from synthtrial.inference.student import Estimate, least_error
 
@@ -94,13 +94,13 @@ def variance_terms(
         free = max(evidence.units_seen - len(units), 1)  # the classes' means were estimated
         return found | {"rows": rows * evidence.units_seen / free}
     found["rows"] = _ROWS * rows
-    shared = _ratio(spread - within + lasting, within).clip(0)
-    training = rows * np.minimum(shared, _ratio(np.full(len(rows), _TRAINING**2), shared))
+    shared = (spread - within + lasting).clip(0) * inverse(within)
+    training = rows * np.minimum(shared, _TRAINING**2 * inverse(shared))
     if against_guess:
         return found | {"training": _OVER_GUESS * training}
     at_edge = np.minimum((np.abs(terms.weights) * calls.gives_up[terms.arms]).sum(axis=1), 1)
-    one_way = _ratio(np.abs(terms.of(calls.shares)).sum(axis=1), terms.variance(calls.agreement))
-    one_way = one_way.clip(at_edge, 1)
+    moved = np.abs(terms.of(calls.shares)).sum(axis=1)
+    one_way = (moved * inverse(terms.variance(calls.agreement))).clip(at_edge, 1)
     faint = (1 - calls.learned[terms.arms].max(axis=1) / _FAINT).clip(0, 1)
     found |= {
         "borders": metric.weights.borders * one_way**2 * rows,
@@ -113,10 +113,6 @@ def variance_terms(
         few = min(_FEW_ROWS / max(units.sum() - units.max(), 1), 1)
         found |= {"steadying": _STEADYING * within / trials, "edge": few * (stake / 4) ** 2}
     return found
-
-
-def _ratio(above: Floats, below: Floats) -> Floats:
-    return above / np.where(below > 0, below, np.inf)
 
 
 def arm_covariance(evidence: Evidence) -> Floats:

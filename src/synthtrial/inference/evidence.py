@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from synthtrial.base.arrays import Bools, Floats, Ints, sums_by
+from synthtrial.base.arrays import Bools, Floats, Ints, inverse, sums_by
 from synthtrial.config.catalog.metrics import Metric
 
 
@@ -76,9 +76,9 @@ class Ledger:
         self._shares[rows] += shares
         self._class_parts += of_classes
         if self._groups is None:
-            units, inverse = rows, 1 / np.where(sizes, sizes, np.inf)
-            self._parts_by_shares += of_classes * inverse
-            self._squared_shares += np.diag(inverse)
+            units, per_row = rows, inverse(sizes)
+            self._parts_by_shares += of_classes * per_row
+            self._squared_shares += np.diag(per_row)
         else:
             units, places = np.unique(self._groups[rows], return_inverse=True)
             parts = sums_by(places, parts, len(units))
@@ -101,9 +101,10 @@ class Ledger:
         expected = sums_by(units, means[:, labels] * self._shares, len(self._unit_parts))
         residuals = (self._unit_parts.T - expected) / trials
         pairs = np.unique(units[seen] * np.int64(classes) + labels[seen])
-        held = self._unit_parts[np.unique(units[seen])]
-        is_loss = self._metric.needs_probabilities
-        ties = _ties(held) if is_loss or self._groups is not None else np.ones(same.shape)
+        held, is_loss = np.unique(units[seen]), self._metric.needs_probabilities
+        ties: Floats = np.ones(same.shape)
+        if is_loss or self._groups is not None:
+            ties = _ties(self._unit_parts[held])
         return Evidence(
             metric=self._metric,
             scores=scores,

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from synthtrial.base.arrays import Bools, Floats, Ints, sums_by
+from synthtrial.base.arrays import Bools, Floats, Ints, inverse, sums_by
 from synthtrial.base.errors import UserError
 from synthtrial.config.catalog.metrics import METRICS
 
@@ -78,11 +78,11 @@ def mcc(holdout: Scored) -> Parts:
     """Matthews' correlation in its multiclass form; 0 if either side holds a single class."""
     rows, actual, called = len(holdout.truth), holdout.actual.astype(float), holdout.called
     spread = rows * rows - (called**2).sum(axis=1, keepdims=True)
-    scale = _inverse(np.sqrt((rows * rows - actual @ actual) * spread))
+    scale = inverse(np.sqrt((rows * rows - actual @ actual) * spread))
     score = (rows * holdout.correct.sum(axis=1) - called @ actual) * scale[:, 0]
     # The sum of `called`, and not `rows`, stands wherever the predictions are counted.
     by_covariance = (rows * holdout.right - actual[holdout.predicted]) * scale
-    by_spread = (rows - holdout.at_predicted(called)) * _inverse(spread)
+    by_spread = (rows - holdout.at_predicted(called)) * inverse(spread)
     return score, by_covariance - score[:, None] * by_spread
 
 
@@ -125,13 +125,9 @@ def _mean(losses: Floats) -> Parts:
     return losses.mean(axis=1), losses / losses.shape[1]
 
 
-def _inverse(values: Floats) -> Floats:
-    return 1 / np.where(values > 0, values, np.inf)
-
-
 def _mean_f1(holdout: Scored, weights: Floats) -> Parts:
     """A class's F1 is 2 correct / (actual + called). A row moves that of its predicted class."""
-    share = _inverse(holdout.actual + holdout.called)
+    share = inverse(holdout.actual + holdout.called)
     each = 2 * holdout.correct * share
     parts = (2 * holdout.right - holdout.at_predicted(each)) * holdout.at_predicted(weights * share)
     return (weights * each).sum(axis=1), parts

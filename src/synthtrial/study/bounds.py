@@ -48,8 +48,8 @@ def bounds(scope: Scoped, question: str, alpha: float, margin: float) -> dict[st
 
 def _beats_guessing(scope: Scoped, places: list[int], alpha: float) -> bool:
     """The real arm, which comes first, is no pick among many and needs no allowance."""
-    skill, picked = scope.skill(places), scope.skill(places[1:])
+    real, picked = scope.skill(places[:1]), scope.skill(places[1:])
     allowance = scope.largest_t(picked).quantile(alpha / 2)
     return bool(
-        skill.p_above(0)[0] <= alpha / 2 or (picked.difference >= allowance * picked.error).any()
+        real.p_above(0)[0] <= alpha / 2 or (picked.difference >= allowance * picked.error).any()
     )
